@@ -1,0 +1,49 @@
+"""The `svmref` command. Each subcommand has a module here that only parses and prints."""
+
+import argparse
+import io
+import sys
+from collections.abc import Sequence
+
+from svmref import __version__
+from svmref.cli import build, check, course, deck, draft, grade, review, start, verify
+from svmref.cli.command import BAD_INPUT, DONE, INTERRUPTED
+from svmref.errors import InputError
+
+
+def make_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="svmref",
+        description="A course on support vector machines that checks itself.",
+        epilog="example: svmref start my-course",
+    )
+    parser.add_argument("--version", action="version", version=f"svmref {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for module in (start, check, review, deck, draft, verify, course, grade, build):
+        module.register(commands)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A pipe or file gets UTF-8 in any locale; a terminal that lacks α shows an escape.
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+    parser = make_parser()
+    arguments = parser.parse_args(argv)
+    if "run" not in arguments:
+        parser.print_help()
+        return DONE
+    try:
+        return int(arguments.run(arguments))
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        return DONE
+    except InputError as error:
+        problem = str(error)
+    except OSError as error:
+        problem = f"{error.filename}: {error.strerror}." if error.filename else str(error)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    print(f"svmref: {problem}", file=sys.stderr)
+    return BAD_INPUT

@@ -1,0 +1,7 @@
+"""`svmref build`."""
+
+from svmref.cli.command import Commands
+
+
+def register(commands: Commands) -> None:
+    pass

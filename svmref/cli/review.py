@@ -1,0 +1,7 @@
+"""`svmref review`."""
+
+from svmref.cli.command import Commands
+
+
+def register(commands: Commands) -> None:
+    pass

@@ -1,0 +1,1 @@
+"""`pytest --svmref PATH` reports each task of a course notebook as a test."""
