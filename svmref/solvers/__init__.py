@@ -1,0 +1,1 @@
+"""The algorithms behind `fit`, one to a file."""
