@@ -1,7 +1,34 @@
 """`svmref build`."""
 
-from svmref.cli.command import Commands
+import argparse
+
+from svmref.cli.command import DONE, FAILED, Commands, add_command
 
 
 def register(commands: Commands) -> None:
-    pass
+    parser = add_command(
+        commands,
+        "build",
+        run,
+        "regenerate the notebooks and the deck from their Markdown (for authors)",
+        ["svmref build", "svmref build --check"],
+    )
+    parser.add_argument(
+        "--check", action="store_true", help="write nothing, and exit with 1 if a file is stale"
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from svmref.grading.build import build, checkout, stale_files
+
+    root = checkout()
+    changes = stale_files(root) if arguments.check else build(root)
+    for path, content in changes.items():
+        verb = "stale" if arguments.check else "removed" if content is None else "wrote"
+        print(f"{verb} {path.relative_to(root).as_posix()}")
+    if not changes:
+        print("Every generated file is up to date.")
+    elif arguments.check:
+        print("Run `svmref build` to regenerate them.")
+        return FAILED
+    return DONE

@@ -1,0 +1,1 @@
+"""For graders and authors: builds the notebooks, sets up a course, grades it and reports."""
