@@ -1,0 +1,226 @@
+"""A task whose answer is a function, judged by what it returns on drawn cases."""
+
+import inspect
+import zlib
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+from typing import Any
+
+import numpy as np
+
+from svmref.checking import plain, values
+from svmref.checking.collecting import SECONDS, collect
+from svmref.checking.outcome import Exhibit, Outcome, State
+from svmref.checking.plain import Json
+from svmref.checking.task import Kind, Mistake, Task, only, state_for
+from svmref.checking.values import MisshapenError, show
+
+
+class Case:
+    """The arguments of one call. A task's marks are shared equally between its cases' parts."""
+
+    def __init__(self, *arguments: Any, part: str = "") -> None:
+        self.arguments, self.part = arguments, part
+
+    @property
+    def size(self) -> int:
+        return sum(np.size(argument) for argument in self.arguments)
+
+
+@dataclass(frozen=True)
+class Trial:
+    """What an answer did on one case."""
+
+    case: Case
+    expected: Any
+    result: dict[str, Json]  # as collected
+    value: Any = None  # in the expected value's shape, if it could be read so
+    fault: str | None = None  # None if the value is accepted
+
+    @property
+    def broke(self) -> bool:
+        """There are no numbers to compare: an error, None, nan or inf."""
+        if self.value is not None:
+            return not values.is_finite(self.value)
+        return self.result.get("value") is None
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class CodeTask(Task):
+    cases: Callable[[np.random.Generator], Iterable[Case]]
+    solution: Callable[..., Any]  # its parameters are the task's
+    # For answers that are not unique: (value, expected, *arguments) -> what is wrong, or None.
+    fault: Callable[..., str | None] | None = None
+    # For answers that are compared through something derived from them, such as ΦΦᵀ for Φ.
+    view: Callable[..., Any] | None = None
+    view_name: str = ""
+    tolerance: float = 1e-6
+    # Full names of the functions that would do the task for the student. A prefix names many.
+    off_limits: tuple[str, ...] = ()
+    picture: Callable[..., bytes] | None = None  # (value, expected, *arguments) -> PNG
+    pictured: Callable[..., bool] = lambda *arguments: True
+    seconds: float = SECONDS
+
+    @property
+    def kind(self) -> Kind:
+        return "code"
+
+    @property
+    def parameters(self) -> list[str]:
+        return list(inspect.signature(self.solution).parameters)
+
+    def question(self, seed: int = 0) -> dict[str, Json]:
+        return _question(self, seed)
+
+    def assess_value(self, value: Any, key: object) -> Outcome:
+        return self.outcome(
+            State.WRONG, f"Give the check the function itself, `{self.id}`, and not its result."
+        )
+
+    def assess_reply(self, reply: dict[str, Json], seed: int, key: object) -> Outcome:
+        if "results" not in reply:
+            return super().assess_reply(reply, seed, key)
+        if any(name.startswith(self.off_limits) for name in _names(reply, "borrowed")):
+            return self.outcome(
+                State.NOT_JUDGED,
+                "This hands the work to the reference or to scikit-learn. Comparing with them is "
+                "a good habit, but the marks are for your own version: please write the formula "
+                "out with NumPy.",
+            )
+        trials = self.trials(reply, seed)
+        if all(trial.result.get("value", "error") is None for trial in trials):
+            return self.outcome(
+                State.NOT_ATTEMPTED,
+                f"`{self.id}` returns nothing yet. Write its body above, ending in a `return`.",
+            )
+        failed = [trial for trial in trials if trial.fault is not None]
+        if not failed:
+            return self.outcome(State.RIGHT, f"Right on all {len(trials)} cases.")
+        outcome = self._explain(trials, failed, self._diagnose(trials, seed))
+        return replace(outcome, helpers=_names(reply, "helpers"))
+
+    def trials(self, reply: dict[str, Json], seed: int) -> list[Trial]:
+        drawn, results = _draw(self, seed), plain.expect(reply["results"], list)
+        if len(results) != len(drawn):
+            raise plain.MalformedError
+        with np.errstate(all="ignore"):
+            return [
+                self._trial(case, expected, plain.expect(result, dict))
+                for (case, expected), result in zip(drawn, results, strict=True)
+            ]
+
+    def _trial(self, case: Case, expected: Any, result: dict[str, Json]) -> Trial:
+        trial = partial(Trial, case, expected, result)
+        if "error" in result:
+            return trial(fault="Your function raised an error.")
+        value = plain.decode(result.get("value"))
+        if value is None:
+            return trial(fault="Your function returns None here: one path has no `return`.")
+        try:
+            seen = self.view(value, *case.arguments) if self.view else value
+            value = values.conform(seen, expected)
+        except MisshapenError as error:
+            return trial(fault=f"Your answer {error}.")
+        if not values.is_finite(value):
+            return trial(value, "The result holds nan or inf: a division by 0, or an empty mean?")
+        if self.fault:
+            return trial(value, self.fault(value, expected, *case.arguments))
+        return trial(value, None if self._close(value, expected) else "")
+
+    def _close(self, first: Any, second: Any) -> bool:
+        return values.close(first, second, self.tolerance / 1000, self.tolerance)
+
+    def _diagnose(self, trials: list[Trial], seed: int) -> Mistake | None:
+        return only(
+            mistake
+            for mistake, its_trials in zip(self.mistakes, _mistaken(self, seed), strict=True)
+            if all(map(self._behave_alike, trials, its_trials))
+        )
+
+    def _behave_alike(self, yours: Trial, model: Trial) -> bool:
+        if yours.fault is None or model.fault is None:
+            return yours.fault is model.fault
+        if yours.broke or model.broke:
+            return yours.broke and model.broke
+        if yours.value is not None and model.value is not None:
+            return self._close(yours.value, model.value)
+        return yours.fault == model.fault and self._close(_flat(yours), _flat(model))
+
+    def _explain(
+        self, trials: list[Trial], failed: list[Trial], mistake: Mistake | None
+    ) -> Outcome:
+        parts = dict.fromkeys(trial.case.part for trial in trials)
+        passed = [part for part in parts if all(trial.case.part != part for trial in failed)]
+        share, first = len(passed) / len(parts), failed[0]
+        state = State.ERROR if "error" in first.result and not passed else state_for(share)
+        remarks = [f"It is right {' and '.join(passed)}."] if passed else []
+        remarks += [first.fault] if first.fault else []
+        remarks.append(f"It fails on {len(failed)} of {len(trials)} cases. The smallest:")
+        outcome = self.outcome(
+            state, *remarks, share=share, exhibits=self._evidence(first), mistake=mistake
+        )
+        arguments = first.case.arguments
+        if self.picture and first.value is not None and self.pictured(*arguments):
+            picture = partial(self.picture, first.value, first.expected, *arguments)
+            return replace(outcome, picture=picture)
+        return outcome
+
+    def _evidence(self, trial: Trial) -> Iterable[Exhibit]:
+        for name, argument in zip(self.parameters, trial.case.arguments, strict=True):
+            yield Exhibit(name, show(argument, digits=12))
+        if printed := plain.text_of(trial.result, "printed"):
+            yield Exhibit("you printed", printed)
+        if "error" in trial.result:
+            call = f"the call {self.id}({', '.join(self.parameters)})"
+            yield Exhibit("error", plain.text_of(trial.result, "error"))
+            yield Exhibit("at", plain.text_of(trial.result, "line") or call)
+            return
+        raw = plain.decode(trial.result.get("value"))
+        of_view = f" {self.view_name}" if self.view else ""
+        if trial.value is None:
+            yield Exhibit("yours", show(raw))
+        else:
+            yield Exhibit(f"your{of_view or 's'}", show(trial.value))
+        yield Exhibit(f"expected{of_view}", show(trial.expected))
+
+
+@lru_cache(maxsize=128)
+def _draw(task: CodeTask, seed: int) -> list[tuple[Case, Any]]:
+    """The cases, smallest first, each with its expected value. A whole class shares one draw."""
+    rng = np.random.default_rng([seed % 2**128, zlib.crc32(task.id.encode())])
+    drawn = []
+    for case in sorted(task.cases(rng), key=lambda case: case.size):
+        expected = task.solution(*case.arguments)
+        drawn.append((case, task.view(expected, *case.arguments) if task.view else expected))
+    return drawn
+
+
+@lru_cache(maxsize=128)
+def _question(task: CodeTask, seed: int) -> dict[str, Json]:
+    return {
+        "inputs": [plain.encode(case.arguments) for case, _ in _draw(task, seed)],
+        "watch": [*task.off_limits],
+        "seconds": task.seconds,
+    }
+
+
+@lru_cache(maxsize=128)
+def _mistaken(task: CodeTask, seed: int) -> list[list[Trial]]:
+    """How each declared mistake behaves. It is worked out only when some answer fails."""
+    question = task.question(seed) | {"watch": [], "seconds": 600}
+    return [task.trials(collect(mistake.answer, question), seed) for mistake in task.mistakes]
+
+
+def _names(reply: dict[str, Json], field: str) -> tuple[str, ...]:
+    return tuple(plain.expect(name, str) for name in plain.expect(reply.get(field, []), list))
+
+
+def _flat(trial: Trial) -> Any:
+    """The numbers in a value of the wrong shape; nan if there are none, which matches nothing."""
+    value = plain.decode(trial.result["value"])
+    try:
+        parts = value if isinstance(value, list) else [value]
+        return np.concatenate([values.numbers(part).ravel() for part in parts])
+    except ValueError:
+        return np.nan

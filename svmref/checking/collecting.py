@@ -1,0 +1,96 @@
+"""Gets an answer's values. This is the one step that runs in the student's process."""
+
+import io
+import traceback
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_stdout
+
+import numpy as np
+
+from svmref.checking import plain
+from svmref.checking.deadline import OutOfTime, deadline
+from svmref.checking.plain import Json
+from svmref.checking.watching import Calls, is_students, watch
+
+MOST_PRINTED = 600
+SECONDS = 8.0
+# Watching slows a call down, and the first call may have slow imports to make.
+WATCHED_CALL = 1
+
+
+def failure(message: str) -> dict[str, Json]:
+    """The reply for an answer that hung, crashed or does not exist."""
+    return {"failure": message}
+
+
+def collect(answer: object, question: dict[str, Json]) -> dict[str, Json]:
+    """Call the answer on each of the question's inputs, or, if there are none, take its value."""
+    seconds = question.get("seconds", SECONDS)
+    try:
+        with deadline(seconds), hushed():
+            if "inputs" in question and callable(answer):
+                return _call_on_each(answer, question["inputs"], tuple(question["watch"]))
+            return {"value": plain.encode(answer)}
+    except OutOfTime as stop:
+        where = _own_line(stop)
+        return failure(
+            f"Stopped after {seconds:g} seconds. Is there a loop that never ends?"
+            + (f"\nIt was at {where}" if where else "")
+        )
+    except Exception as error:  # the value's own conversion failed
+        return failure(_describe(error))
+
+
+@contextmanager
+def hushed() -> Iterator[None]:
+    """No warnings: under nbgrader a single one would cost all the marks."""
+    with warnings.catch_warnings(), np.errstate(all="ignore"):
+        warnings.simplefilter("ignore")
+        yield
+
+
+def _call_on_each(
+    answer: Callable[..., object], inputs: list[Json], packages: tuple[str, ...]
+) -> dict[str, Json]:
+    results, calls = [], Calls()
+    for position, arguments in enumerate(inputs):
+        with watch(packages) if position == WATCHED_CALL else nullcontext(calls) as calls:
+            results.append(_call(answer, plain.decode(arguments)))
+    return {
+        "results": results,
+        "helpers": sorted(calls.helpers),
+        "borrowed": sorted(calls.borrowed),
+    }
+
+
+def _call(answer: Callable[..., object], arguments: list[object]) -> dict[str, Json]:
+    printed = _ShortLog()
+    try:
+        with redirect_stdout(printed), redirect_stderr(printed):
+            result = {"value": plain.encode(answer(*arguments))}
+    except NotImplementedError:
+        result = {"value": None}
+    except (Exception, SystemExit) as error:
+        result = {"error": _describe(error), "line": _own_line(error)}
+    return result | {"printed": printed.getvalue().rstrip()}
+
+
+def _describe(error: BaseException) -> str:
+    return f"{type(error).__name__}: {str(error)[:MOST_PRINTED]}".rstrip(": ")
+
+
+def _own_line(error: BaseException) -> str:
+    """The innermost line that the student wrote, with none of our frames or a library's."""
+    for frame in reversed(traceback.extract_tb(error.__traceback__)):
+        if is_students(frame.filename):
+            return f"line {frame.lineno} in {frame.name}: {frame.line or ''}".rstrip(": ")
+    return ""
+
+
+class _ShortLog(io.StringIO):
+    """Keeps the start of what is printed, so that a print in an endless loop fills no memory."""
+
+    def write(self, text: str) -> int:
+        super().write(text[: max(0, MOST_PRINTED + 1 - self.tell())])
+        return len(text)

@@ -1,0 +1,149 @@
+"""Reads a student's value in the shape of the expected one, and writes values for people.
+
+Lists, tuples, rows, columns and one-element arrays are all the same thing to a check.
+"""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from svmref.arrays import Mask, Vector
+from svmref.checking.plain import Opaque
+
+MOST_SHOWN = 64
+
+
+class MisshapenError(ValueError):
+    """The value cannot be what was asked for. The message completes "Your answer ..."."""
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Some of `size` points. A student may give their indices in any order, or a mask."""
+
+    size: int
+    members: tuple[int, ...]
+
+    @classmethod
+    def where(cls, mask: Mask) -> "Selection":
+        return cls(len(mask), tuple(np.flatnonzero(mask).tolist()))
+
+    def __iter__(self) -> Any:
+        return iter(self.members)
+
+
+def conform(value: Any, like: Any) -> Any:
+    """`value` with the structure of `like`: a float, an array, a Selection or a tuple of them."""
+    if isinstance(like, Selection):
+        return _selection(value, like.size)
+    if isinstance(like, tuple):
+        parts = list(value) if isinstance(value, np.ndarray) and value.ndim else value
+        if not isinstance(parts, list) or len(parts) != len(like):
+            raise MisshapenError(f"should be {len(like)} things in a tuple")
+        return tuple(conform(part, model) for part, model in zip(parts, like, strict=True))
+    array, shape = numbers(value), np.shape(like)
+    if array.squeeze().shape != tuple(length for length in shape if length != 1):
+        raise MisshapenError(_shape_fault(array.shape, shape))
+    return array.reshape(shape) if shape else array.item()
+
+
+def numbers(value: Any) -> Vector:
+    """An array of floats from numbers, fractions such as "3/8", and lists or arrays of them."""
+    if isinstance(value, Opaque | dict) or value is None:
+        raise MisshapenError(f"holds {show(value)} where numbers are expected")
+    if isinstance(value, str):
+        return _typed_numbers(value)
+    if not isinstance(value, list):
+        return np.asarray(value, dtype=float)
+    entries = [numbers(entry) for entry in value]
+    if len({entry.shape for entry in entries}) > 1:
+        entries = [entry.squeeze() for entry in entries]
+    if len({entry.shape for entry in entries}) > 1:
+        raise MisshapenError("has parts of different lengths where one array is expected")
+    return np.array(entries, dtype=float)
+
+
+def _typed_numbers(text: str) -> Vector:
+    top, slash, bottom = "".join(text.replace("−", "-").split()).partition("/")
+    try:
+        return np.asarray(float(top) / (float(bottom) if slash else 1.0))
+    except (ValueError, ZeroDivisionError):
+        raise MisshapenError(
+            'holds text that is not a number; write 0.375, 3/8, "3/8" or `np.sqrt(2)`, and put '
+            "several numbers in a list"
+        ) from None
+
+
+def _shape_fault(found: tuple[int, ...], wanted: tuple[int, ...]) -> str:
+    def name(shape: tuple[int, ...]) -> str:
+        return f"an array of shape {shape}" if shape else "a single number"
+
+    fault = f"gives {name(found)} where {name(wanted)} is expected"
+    if len(found) == 2 and found[0] == found[1] > 1 and len(wanted) < 2:
+        n = found[0]
+        fault += f". That looks like broadcasting: shapes ({n},) and ({n}, 1) combine to {found}"
+    return fault
+
+
+def _selection(value: Any, size: int) -> Selection:
+    entries = numbers(value)
+    if entries.squeeze().ndim > 1 and entries.size:
+        raise MisshapenError(_shape_fault(entries.shape, (size,)))
+    entries = entries.ravel()
+    # Three or more 0s and 1s repeat a number, so they cannot be meant as indices.
+    if len(entries) == size > 2 and np.isin(entries, (0, 1)).all():
+        return Selection.where(entries == 1)
+    if not np.isin(entries, range(size)).all() or len(set(entries)) < len(entries):
+        raise MisshapenError(f"should hold different indices from 0 to {size - 1}, or a mask")
+    return Selection(size, tuple(sorted(entries.astype(int).tolist())))
+
+
+def close(first: Any, second: Any, absolute: float, relative: float = 0.0) -> bool:
+    """Whether two conformed values agree, to a tolerance relative to the second's largest entry."""
+    if isinstance(second, tuple):
+        return all(close(a, b, absolute, relative) for a, b in zip(first, second, strict=True))
+    if isinstance(second, Selection):
+        return bool(first == second)
+    if np.shape(first) != np.shape(second):
+        return False
+    tolerance = absolute + relative * np.max(np.abs(second), initial=0.0)
+    return bool(np.all(np.abs(np.subtract(first, second)) <= tolerance))
+
+
+def is_finite(value: Any) -> bool:
+    if isinstance(value, tuple):
+        return all(map(is_finite, value))
+    return isinstance(value, Selection) or bool(np.isfinite(value).all())
+
+
+def show(value: Any, digits: int = 6) -> str:
+    """A value as a student would type it, with a matrix's rows aligned."""
+    match value:
+        case Opaque(description):
+            return description
+        case dict():
+            return "a dict"
+        case Selection(_, members):
+            return str(list(members))
+        case tuple():
+            parts = [show(part, digits) for part in value]
+            return "(" + (",\n" if "\n" in "".join(parts) else ", ").join(parts) + ")"
+        case list():
+            more = ", …" if len(value) > MOST_SHOWN else ""
+            return "[" + ", ".join(show(v, digits) for v in value[:MOST_SHOWN])[:600] + more + "]"
+        case np.ndarray() if value.size > MOST_SHOWN:
+            return f"an array of shape {value.shape}"
+        case np.ndarray() if value.ndim == 2 and value.size:
+            cells = [[show(entry, digits) for entry in row] for row in value.tolist()]
+            width = max(len(cell) for row in cells for cell in row)
+            rows = (", ".join(cell.rjust(width) for cell in row) for row in cells)
+            return "[[" + "],\n [".join(rows) + "]]"
+        case np.ndarray():
+            return show(value.tolist(), digits)
+        case float():
+            return f"{value + 0.0:.{digits}g}"  # adding zero turns −0 into 0
+        case Fraction():
+            return str(value)
+    return repr(value)[:200] if isinstance(value, str) else str(value)
