@@ -1,0 +1,1 @@
+"""Turns Markdown notes into flashcards, for Anki and for review in the browser."""

@@ -1,0 +1,73 @@
+"""What notes hold once they are read: cards and formulas."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+Kind = Literal["question", "blank", "picture", "error"]
+
+
+@dataclass(frozen=True)
+class Formula:
+    """A formula with the role that its author claims for it. Nothing here checks the claim."""
+
+    tex: str
+    role: str | None  # the text of the <!-- role: ... --> comment that follows it
+    file: Path
+    line: int
+    note_id: str | None = None  # of the card that holds it
+    to_refute: bool = False  # it is the question of a "spot the error" card
+
+
+@dataclass(frozen=True)
+class Card:
+    id: str
+    note_id: str  # shared by the blanks of one sentence, and by both ways of a reversed card
+    kind: Kind
+    front: str  # Markdown
+    back: str  # Markdown; for a blank, the whole front with the blank filled in
+    file: Path
+    line: int
+    root: Path  # the notes' folder: no picture is read from outside it
+    deck: tuple[str, ...]  # ("SVM", "01 Margins")
+    tasks: tuple[str, ...] = ()
+    formula: Formula | None = None  # the answer, if it is one formula
+    # For a card with no id of its own: hashes by which to know it after an edit, surest first.
+    clues: tuple[str, ...] = ()
+
+    @property
+    def chapter(self) -> str:
+        """The file's path in the notes' folder, without its suffix: "01-margins"."""
+        return self.file.relative_to(self.root).with_suffix("").as_posix()
+
+    @property
+    def anchor(self) -> str:
+        """The id of the element that marks the card's place in the rendered notes."""
+        return f"card-{self.note_id}"
+
+
+@dataclass(frozen=True)
+class Notes:
+    """One file."""
+
+    file: Path
+    root: Path
+    text: str
+    title: str
+    syntax: str | None  # None if the file has no cards
+    cards: tuple[Card, ...]
+    formulas: tuple[Formula, ...]  # those on display, those that are answers, those with a role
+
+
+@dataclass(frozen=True)
+class Deck:
+    notes: tuple[Notes, ...]
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def cards(self) -> list[Card]:
+        return [card for notes in self.notes for card in notes.cards]
+
+    @property
+    def formulas(self) -> list[Formula]:
+        return [formula for notes in self.notes for formula in notes.formulas]

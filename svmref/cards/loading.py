@@ -1,0 +1,63 @@
+"""Reads files and folders of notes into one deck."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from svmref import bundled
+from svmref.cards.card import Card, Deck, Notes
+from svmref.cards.parsing import parse_notes
+from svmref.errors import InputError
+from svmref.textfiles import read_text
+
+SUFFIXES = (".md", ".markdown", ".txt")
+
+
+def load_deck(paths: Sequence[Path | str] = (), syntax: str | None = None) -> Deck:
+    """The cards under `paths`, or the course's own. `syntax` overrides what each file suggests."""
+    notes: dict[Path, Notes] = {}
+    warnings: list[str] = []
+    given = [Path(path) for path in paths] or [bundled.folder("flashcards")]
+    for path in given:
+        root = path if path.is_dir() else path.parent
+        for file in _files_in(path, warnings) if path.is_dir() else [path]:
+            if file.resolve() not in notes:
+                notes[file.resolve()] = parse_notes(read_text(file), file, root, syntax)
+    empty = [each.file for each in notes.values() if not each.cards]
+    if len(empty) == len(notes):
+        place = empty[0] if len(empty) == 1 else given[0]
+        raise InputError(_no_cards(empty[0] if empty else "FILE"), place)
+    warnings += [f"{file}: {_no_cards(file)}" for file in empty]
+    _refuse_doubled_ids([card for each in notes.values() for card in each.cards])
+    return Deck(tuple(_with_lasting_ids(list(notes.values()))), tuple(warnings))
+
+
+def _no_cards(file: Path | str) -> str:
+    return f"no cards found; `svmref draft {file}` proposes some from plain notes."
+
+
+def _files_in(folder: Path, warnings: list[str]) -> Iterator[Path]:
+    """Hidden files, such as Jupyter's checkpoints, and READMEs are not notes."""
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        for file in (Path(parent, name) for name in sorted(names) if not name.startswith(".")):
+            if file.suffix.lower() not in SUFFIXES or file.stem.lower() == "readme":
+                continue
+            if file.is_file() and file.resolve().is_relative_to(folder.resolve()):
+                yield file
+            else:
+                warnings.append(f"{file}: skipped, as it is not a file inside {folder}.")
+
+
+def _refuse_doubled_ids(cards: list[Card]) -> None:
+    first: dict[str, Card] = {}
+    for card in cards:
+        other = first.setdefault(card.note_id, card)
+        if not card.clues and (other.file, other.line) != (card.file, card.line):
+            problem = f'the id "{card.note_id}" is already used at {other.file}:{other.line}.'
+            raise InputError(problem, card.file, card.line)
+
+
+def _with_lasting_ids(notes: list[Notes]) -> list[Notes]:
+    return [replace(each) for each in notes]

@@ -1,0 +1,65 @@
+"""Reads the HTML comments that give a card its id, a formula its role and a file its deck."""
+
+import re
+from dataclasses import dataclass, field
+
+from svmref.cards.source import Source
+from svmref.mathtext import Span
+
+_NAME = re.compile(r"\w[\w-]{0,99}")
+_COMMENT = re.compile(r"<!--\s*(card|role|deck):(.*)-->", re.DOTALL)
+_BEFORE_CARD = re.compile(r"[\s\ue002]*")
+_AFTER_FORMULA = re.compile(r"(?:[\s>.,;:?]|</ins>)*")
+
+
+@dataclass(frozen=True)
+class Label:
+    """<!-- card: ID; tasks: a, b; blanks: c, d -->"""
+
+    start: int
+    id: str
+    tasks: tuple[str, ...]
+    blanks: tuple[str, ...]
+
+
+@dataclass
+class Metadata:
+    labels: dict[int, Label] = field(default_factory=dict)  # by the line where the card begins
+    roles: dict[int, str] = field(default_factory=dict)  # by the offset of the formula
+    deck: str | None = None
+
+
+def read_metadata(source: Source) -> Metadata:
+    named = re.search(r"""^(?:name|deck)\s*[=:]\s*["']?(.+?)["']?\s*$""", source.front_matter, re.M)
+    metadata = Metadata(deck=named[1] if named else None)
+    previous: Span | None = None
+    for span in source.spans:
+        comment = span.kind == "comment" and _COMMENT.match(source.text, span.start, span.end)
+        if comment and comment[1] == "card":
+            gap = _BEFORE_CARD.match(source.covered, span.end)
+            line = source.line_of(gap.end() if gap else span.end)
+            if line in metadata.labels:
+                raise source.error("two card comments stand above one card.", span.start)
+            metadata.labels[line] = _label(source, span.start, comment[2])
+        elif comment and comment[1] == "role":
+            follows = previous and _AFTER_FORMULA.fullmatch(source.text, previous.end, span.start)
+            if not (follows and previous and previous.kind == "maths"):
+                raise source.error("a role must come straight after its formula.", span.start)
+            metadata.roles[previous.start] = re.sub(r"\s*\n[ \t>]*", " ", comment[2].strip())
+        elif comment:
+            metadata.deck = comment[2].strip()
+        previous = span
+    return metadata
+
+
+def _label(source: Source, start: int, text: str) -> Label:
+    name, *fields = (part.strip() for part in text.split(";"))
+    lists: dict[str, list[str]] = {"tasks": [], "blanks": []}
+    for key, _, names in (text.partition(":") for text in fields if text):
+        if key not in lists:
+            raise source.error(f'a card takes "tasks:" and "blanks:", not "{key}".', start)
+        lists[key] = names.replace(",", " ").split()
+    for word in (name, *lists["tasks"], *lists["blanks"]):
+        if not _NAME.fullmatch(word):
+            raise source.error(f'"{word}" cannot be an id; use letters, digits, - and _.', start)
+    return Label(start, name, tuple(lists["tasks"]), tuple(lists["blanks"]))

@@ -1,0 +1,60 @@
+"""Our own syntax: each card is a block quote, so that the notes read well on GitHub."""
+
+import re
+from collections.abc import Iterator
+
+from svmref.cards.source import Source, Stretch
+from svmref.cards.syntaxes.entry import Blank, Entry
+from svmref.cards.tex import group_end
+
+_LABEL = r"^ {0,3}> ?\*\*(Q|A|Fill in|Spot the error)(?::\*\*|\*\*:)"
+_LABELS = re.compile(_LABEL, re.MULTILINE)
+# As in Markdown, a line of text straight under a quoted one belongs to the quote.
+_QUOTE = re.compile(r"^ {0,3}>.*(?:\n(?: {0,3}>|[^\s#\ue002-]).*)*", re.MULTILINE)
+_UNDERLINED = re.compile(r"<ins>(.*?)</ins>|<ins>", re.DOTALL)
+
+
+def evidence(source: Source) -> int:
+    return sum(label != "A" for label in _LABELS.findall(source.covered))
+
+
+def entries(source: Source) -> Iterator[Entry]:
+    for quote in _QUOTE.finditer(source.covered):
+        labels = list(source.search(_LABELS, Stretch(*quote.span())))
+        ends = [label.start() for label in labels[1:]] + [quote.end()]
+        parts = [(label, Stretch(label.end(), end)) for label, end in zip(labels, ends)]  # noqa: B905
+        while parts:
+            label, front = parts.pop(0)
+            if label[1] == "A":
+                raise source.error("this **A:** has no **Q:** in the same quote.", label.start())
+            if label[1] == "Fill in":
+                yield Entry(label.start(), front, blanks=_blanks(source, front), quoted=True)
+            elif parts and parts[0][0][1] == "A":
+                back, faulty = parts.pop(0)[1], label[1] != "Q"
+                yield Entry(label.start(), front, back, spot_the_error=faulty, quoted=True)
+            else:
+                raise source.error(
+                    'this card has no "> **A:**" line; every line of a card begins with ">".',
+                    label.start(),
+                )
+
+
+def _blanks(source: Source, text: Stretch) -> tuple[Blank, ...]:
+    blanks = []
+    for words in source.search(_UNDERLINED, text):
+        if words[1] is None:
+            raise source.error("this <ins> has no </ins>.", words.start())
+        blanks.append(Blank(Stretch(*words.span()), Stretch(*words.span(1))))
+    for span in source.spans_in(text):
+        if span.kind != "maths":
+            continue
+        for box in re.compile(r"\\boxed\s*\{").finditer(source.text, span.start, span.end):
+            end = group_end(source.text, box.end() - 1, span.end)
+            if end is None:
+                raise source.error("this \\boxed{ has no closing brace.", box.start())
+            if not any(blank.marked.start < box.start() < blank.marked.end for blank in blanks):
+                blanks.append(Blank(Stretch(box.start(), end), Stretch(box.end(), end - 1), True))
+    if not blanks:
+        problem = "this card has no blank; mark one with <ins>...</ins>, or \\boxed{...} in maths."
+        raise source.error(problem, text.start)
+    return tuple(sorted(blanks, key=lambda blank: blank.marked.start))
