@@ -55,7 +55,7 @@ _LATEX = re.compile(
 )
 _BLANK_LINE = re.compile(r"\n[ \t>]*\n")
 _NEW_BLOCK = re.compile(r"\n[ \t>]*(?:\n|#+ |[QAC]: |\?\??\n|```|<!--|[*•] )")
-_NEW_SECTION = re.compile(r"\n[ \t>]*\n[ \t>]*(?:#+ |(?:\*\*)?[QC]:|<!--|---)")
+_NEW_SECTION = re.compile(r"\n[ \t>]*\n[ \t>]*(?:#+ |(?:\*\*)?[QAC]:|<!--|---)")
 _TEX_SIGN = re.compile(r"[\\^_={}<>+|]")
 _WORD = re.compile(r"[^\W\d_]{3}|\b(?:or|to|in|is|of)\b")
 
@@ -106,7 +106,8 @@ def cover(text: str, spans: list[Span]) -> str:
 
 
 def replace_spans(text: str, spans: list[Span], replacement: Callable[[Span], str]) -> str:
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for span in spans:
         pieces += text[done : span.start], replacement(span)
         done = span.end

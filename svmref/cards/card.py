@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from svmref.cards.macros import Macro
+
 Kind = Literal["question", "blank", "picture", "error"]
 
 
@@ -32,6 +34,8 @@ class Card:
     deck: tuple[str, ...]  # ("SVM", "01 Margins")
     tasks: tuple[str, ...] = ()
     formula: Formula | None = None  # the answer, if it is one formula
+    macros: tuple[Macro, ...] = ()
+    labelled: bool = False  # its author gave it an id
     # For a card with no id of its own: hashes by which to know it after an edit, surest first.
     clues: tuple[str, ...] = ()
 
@@ -57,6 +61,7 @@ class Notes:
     syntax: str | None  # None if the file has no cards
     cards: tuple[Card, ...]
     formulas: tuple[Formula, ...]  # those on display, those that are answers, those with a role
+    macros: tuple[Macro, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from svmref import bundled
 from svmref.cards.card import Card, Deck, Notes
+from svmref.cards.identity import lasting_ids
+from svmref.cards.macros import Macro, definitions
 from svmref.cards.parsing import parse_notes
 from svmref.errors import InputError
 from svmref.textfiles import read_text
@@ -15,22 +17,36 @@ SUFFIXES = (".md", ".markdown", ".txt")
 
 
 def load_deck(paths: Sequence[Path | str] = (), syntax: str | None = None) -> Deck:
+    """`read_deck`, with each card that has no id of its own under the id that it had last time."""
+    deck = read_deck(paths, syntax)
+    ids = iter(lasting_ids(deck.cards))
+    notes = [
+        replace(each, cards=tuple([replace(card, id=next(ids)) for card in each.cards]))
+        for each in deck.notes
+    ]
+    return Deck(tuple(notes), deck.warnings)
+
+
+def read_deck(paths: Sequence[Path | str] = (), syntax: str | None = None) -> Deck:
     """The cards under `paths`, or the course's own. `syntax` overrides what each file suggests."""
     notes: dict[Path, Notes] = {}
     warnings: list[str] = []
     given = [Path(path) for path in paths] or [bundled.folder("flashcards")]
     for path in given:
         root = path if path.is_dir() else path.parent
+        macros = _macros_in(root)
         for file in _files_in(path, warnings) if path.is_dir() else [path]:
             if file.resolve() not in notes:
-                notes[file.resolve()] = parse_notes(read_text(file), file, root, syntax)
+                notes[file.resolve()] = parse_notes(read_text(file), file, root, syntax, macros)
     empty = [each.file for each in notes.values() if not each.cards]
     if len(empty) == len(notes):
         place = empty[0] if len(empty) == 1 else given[0]
         raise InputError(_no_cards(empty[0] if empty else "FILE"), place)
-    warnings += [f"{file}: {_no_cards(file)}" for file in empty]
+    warnings += [f"{file}: {_no_cards(file)}" for file in empty[:5]]
+    if empty[5:]:
+        warnings.append(f"{len(empty) - 5} more files have no cards.")
     _refuse_doubled_ids([card for each in notes.values() for card in each.cards])
-    return Deck(tuple(_with_lasting_ids(list(notes.values()))), tuple(warnings))
+    return Deck(tuple(notes.values()), tuple(warnings))
 
 
 def _no_cards(file: Path | str) -> str:
@@ -50,14 +66,19 @@ def _files_in(folder: Path, warnings: list[str]) -> Iterator[Path]:
                 warnings.append(f"{file}: skipped, as it is not a file inside {folder}.")
 
 
+def _macros_in(folder: Path) -> tuple[Macro, ...]:
+    """hashcards keeps a collection's macros in macros.tex."""
+    file = folder / "macros.tex"
+    if not (file.is_file() and file.resolve().is_relative_to(folder.resolve())):
+        return ()
+    return tuple(definitions(read_text(file)))
+
+
 def _refuse_doubled_ids(cards: list[Card]) -> None:
     first: dict[str, Card] = {}
     for card in cards:
         other = first.setdefault(card.note_id, card)
-        if not card.clues and (other.file, other.line) != (card.file, card.line):
-            problem = f'the id "{card.note_id}" is already used at {other.file}:{other.line}.'
+        if card.labelled and (other.file, other.line) != (card.file, card.line):
+            name = card.note_id.rpartition(":")[2]
+            problem = f'the id "{name}" is already used at {other.file}:{other.line}.'
             raise InputError(problem, card.file, card.line)
-
-
-def _with_lasting_ids(notes: list[Notes]) -> list[Notes]:
-    return [replace(each) for each in notes]

@@ -1,13 +1,16 @@
 """Reads the HTML comments that give a card its id, a formula its role and a file its deck."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from svmref.cards.source import Source
+from svmref.cards.syntaxes import NAMES
 from svmref.mathtext import Span
 
+COURSE = "SVM"  # the deck that the course's own notes name
+
 _NAME = re.compile(r"\w[\w-]{0,99}")
-_COMMENT = re.compile(r"<!--\s*(card|role|deck):(.*)-->", re.DOTALL)
+_COMMENT = re.compile(r"<!--\s*(card|role|deck|syntax):(.*)-->", re.DOTALL)
 _BEFORE_CARD = re.compile(r"[\s\ue002]*")
 _AFTER_FORMULA = re.compile(r"(?:[\s>.,;:?]|</ins>)*")
 
@@ -27,6 +30,7 @@ class Metadata:
     labels: dict[int, Label] = field(default_factory=dict)  # by the line where the card begins
     roles: dict[int, str] = field(default_factory=dict)  # by the offset of the formula
     deck: str | None = None
+    syntax: str | None = None
 
 
 def read_metadata(source: Source) -> Metadata:
@@ -46,9 +50,17 @@ def read_metadata(source: Source) -> Metadata:
             if not (follows and previous and previous.kind == "maths"):
                 raise source.error("a role must come straight after its formula.", span.start)
             metadata.roles[previous.start] = re.sub(r"\s*\n[ \t>]*", " ", comment[2].strip())
+        elif comment and comment[1] == "syntax":
+            metadata.syntax = comment[2].strip()
+            if metadata.syntax not in NAMES:
+                raise source.error(f"the syntax must be one of {', '.join(NAMES)}.", span.start)
         elif comment:
             metadata.deck = comment[2].strip()
         previous = span
+    if metadata.deck != COURSE:
+        # So that a user's "hinge-loss" never takes the history of the course's.
+        for line, label in metadata.labels.items():
+            metadata.labels[line] = replace(label, id=f"own:{label.id}")
     return metadata
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from svmref.cards.card import Card, Kind, Notes
 from svmref.cards.formulas import record_formulas, typeable
+from svmref.cards.macros import Macro, definitions
 from svmref.cards.metadata import Label, read_metadata
 from svmref.cards.source import Source, Stretch
 from svmref.cards.syntaxes import detection
@@ -26,17 +27,21 @@ class _Face:
     back: str
     answer: Stretch
     name: str  # tells it from the entry's other cards
-    clues: tuple[tuple[str, ...], ...]  # surest first; the second does not hold the answer
+    clues: tuple[tuple[str, ...], ...]  # surest first
 
 
-def parse_notes(text: str, file: Path, root: Path, syntax: str | None = None) -> Notes:
+def parse_notes(
+    text: str, file: Path, root: Path, syntax: str | None = None, macros: tuple[Macro, ...] = ()
+) -> Notes:
+    """`macros` are those of the folder, to which the file may add its own."""
     source = Source(text, file)
-    syntax = syntax or detection.detect(source)
-    entries = detection.entries(source, syntax) if syntax else []
     metadata = read_metadata(source)
+    syntax = syntax or metadata.syntax or detection.detect(source)
+    entries = detection.entries(source, syntax) if syntax else []
+    macros += tuple(macro for span in source.spans for macro in definitions(span.tex))
     labels = [metadata.labels.pop(source.line_of(entry.start), None) for entry in entries]
     for stray in metadata.labels.values():
-        raise source.error(f'no card follows the comment for "{stray.id}".', stray.start)
+        raise source.error("no card follows this card comment.", stray.start)
 
     note_ids = list(_note_ids(source, entries, labels))
     formulas = record_formulas(source, list(zip(note_ids, entries, strict=True)), metadata.roles)
@@ -61,12 +66,13 @@ def parse_notes(text: str, file: Path, root: Path, syntax: str | None = None) ->
                     deck=entry.deck or deck,
                     tasks=label.tasks if label else (),
                     formula=formulas.get(answer.start) if answer else None,
+                    macros=macros,
+                    labelled=label is not None,
                     clues=() if named else _clues(face, label.id if label else file.stem),
                 )
             )
-    return Notes(
-        file, root, text, title, syntax if cards else None, tuple(cards), tuple(formulas.values())
-    )
+    syntax = syntax if cards else None
+    return Notes(file, root, text, title, syntax, tuple(cards), tuple(formulas.values()), macros)
 
 
 def _digest(*parts: str) -> str:
@@ -97,7 +103,9 @@ def _faces(source: Source, entry: Entry) -> list[_Face]:
     front, back = (_markdown(source[side], entry) for side in (entry.front, entry.back))
     if not (front and back):
         raise source.error(f"this card has no {'answer' if front else 'question'}.", entry.start)
-    faces = [_Face(front, back, entry.back, "", ((front, back), (front,)))]
+    # A long answer knows its card when the question is reworded; a short one may be anyone's.
+    by_answer = (("answered by", back),) if len(back) >= 40 else ()
+    faces = [_Face(front, back, entry.back, "", ((front, back), (front,), *by_answer))]
     if entry.both_ways:
         clues = ("reversed", front, back), ("reversed", front), ("reversed to", back)
         faces.append(_Face(back, front, entry.front, "reversed", clues))
@@ -128,9 +136,10 @@ def _with_blank(source: Source, entry: Entry, asked: Blank, shown: bool) -> str:
     def fill(blank: Blank) -> str:
         answer = source[blank.answer]
         if blank.in_maths:
-            # The outer braces keep a blank whole after ^ or _.
-            boxed = rf"\boxed{{{answer}}}" if shown else r"\boxed{\;?\;}"
-            return f"{{{boxed if blank is asked else answer}}}"
+            # Braces keep a blank whole after ^ or _, but would spoil the spacing of a lone \le.
+            if blank is asked:
+                return rf"{{\boxed{{{answer}}}}}" if shown else r"{\boxed{\;?\;}}"
+            return f" {answer} " if re.fullmatch(r"\\[A-Za-z]+|.", answer) else f"{{{answer}}}"
         if blank is not asked:
             return answer
         if source.covered[blank.marked.start] == "\ue001":  # in code, where no tag is read

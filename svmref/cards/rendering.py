@@ -3,12 +3,10 @@ r"""Markdown to HTML that is safe to show, with maths between \( \) and \[ \] fo
 HTML in notes is text, but for a few tags that are written out afresh with no attributes.
 """
 
-import os
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from html import escape, unescape
-from pathlib import Path
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -18,6 +16,7 @@ from markdown_it.token import Token
 from svmref import mathtext
 from svmref.cards import tex
 from svmref.cards.card import Card, Notes
+from svmref.cards.macros import expand
 from svmref.cards.pictures import Picture, read_picture
 from svmref.cards.source import front_matter_end
 from svmref.errors import InputError
@@ -36,17 +35,16 @@ INLINE_PICTURES = Pictures()
 
 def front_html(card: Card, pictures: Pictures = INLINE_PICTURES) -> str:
     heading = "<p><strong>Spot the error.</strong></p>\n" if card.kind == "error" else ""
-    return heading + _Page(card.front, card.file, card.root, pictures).html()
+    return heading + _Page(card.front, card, pictures).html()
 
 
 def back_html(card: Card, pictures: Pictures = INLINE_PICTURES) -> str:
-    return _Page(card.back, card.file, card.root, pictures).html()
+    return _Page(card.back, card, pictures).html()
 
 
 def markdown_html(text: str) -> str:
     """Markdown that belongs to no file, and so has no pictures."""
-    nowhere = Path(os.devnull)
-    return _Page(text, nowhere, nowhere, INLINE_PICTURES).html()
+    return _Page(text, None, INLINE_PICTURES).html()
 
 
 def notes_html(notes: Notes) -> str:
@@ -54,12 +52,12 @@ def notes_html(notes: Notes) -> str:
     skipped = front_matter_end(notes.text)
     text = "\n" * notes.text.count("\n", 0, skipped) + notes.text[skipped:]
     anchors = {card.line: card.anchor for card in notes.cards}
-    return _Page(text, notes.file, notes.root, INLINE_PICTURES).html(anchors)
+    return _Page(text, notes, INLINE_PICTURES).html(anchors)
 
 
 class _Page:
-    def __init__(self, text: str, file: Path, root: Path, pictures: Pictures):
-        self.text, self.file, self.root, self.pictures = text, file, root, pictures
+    def __init__(self, text: str, origin: Card | Notes | None, pictures: Pictures):
+        self.text, self.origin, self.pictures = text, origin, pictures
         self.spans = [span for span in mathtext.find_spans(text) if span.kind != "code"]
 
     def html(self, anchors: dict[int, str] | None = None) -> str:
@@ -80,8 +78,10 @@ class _Page:
         return mathtext.restore(masked, self.spans, lambda span: self.text[span.start : span.end])
 
     def picture(self, address: str, description: str) -> str:
+        if self.origin is None:
+            return self.prose(description)
         try:
-            picture = read_picture(address, self.file, self.root)
+            picture = read_picture(address, self.origin.file, self.origin.root)
         except InputError as error:
             problem = f"the picture {address[:200]} is left out: {error.problem.rstrip('.')}."
             self.pictures.warn(problem)
@@ -90,9 +90,9 @@ class _Page:
         return f'<img class="picture" src="{escape(self.pictures.address(picture))}" alt="{alt}">'
 
     def _maths(self, span: mathtext.Span) -> str:
-        if span.kind == "comment":
+        formula = tex.for_mathjax(expand(span.tex, self.origin.macros if self.origin else ()))
+        if not formula:  # a comment, or only definitions
             return ""
-        formula = tex.for_mathjax(span.tex)
         if not tex.is_safe(formula):
             return f"<code>{escape(span.tex)}</code>"
         formula = escape(formula, quote=False)

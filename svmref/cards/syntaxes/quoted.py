@@ -21,8 +21,10 @@ def evidence(source: Source) -> int:
 def entries(source: Source) -> Iterator[Entry]:
     for quote in _QUOTE.finditer(source.covered):
         labels = list(source.search(_LABELS, Stretch(*quote.span())))
-        ends = [label.start() for label in labels[1:]] + [quote.end()]
-        parts = [(label, Stretch(label.end(), end)) for label, end in zip(labels, ends)]  # noqa: B905
+        ends = [*(label.start() for label in labels), quote.end()][1:]
+        parts = [
+            (label, Stretch(label.end(), end)) for label, end in zip(labels, ends, strict=True)
+        ]
         while parts:
             label, front = parts.pop(0)
             if label[1] == "A":

@@ -1,0 +1,1 @@
+"""Writes a deck in the two forms that Anki imports."""

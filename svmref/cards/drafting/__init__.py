@@ -1,0 +1,1 @@
+"""Proposes cards from notes that have no card markup."""

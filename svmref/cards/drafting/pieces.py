@@ -1,0 +1,135 @@
+"""Cuts unmarked notes into headings, list items, formulas and runs of prose."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from svmref.cards.source import front_matter_end
+from svmref.mathtext import FILLERS, Span, cover, find_spans, replace_spans
+
+MATHS = FILLERS["maths"]
+
+Kind = Literal["heading", "item", "formula", "code", "prose"]
+
+_BULLET = re.compile(r"[ \t]*(?:[-*+•◦▪‣–]|\\item|\(?(?P<number>\d{1,3}|[a-z])[.)])[ \t]+")
+_HEADING = re.compile(
+    r"#{1,6}[ \t]+(.*?)[ \t#]*$|\\(?:chapter|(?:sub)*section|paragraph)\*?\{(.*)\}"
+)
+_RULE = re.compile(r"([-=_*])(?: ?\1){2,}$")
+_LATEX_STRUCTURE = re.compile(r"\\(?:(?:begin|end|label)\{[^}]*\}(?:\[.*\])?|maketitle|newpage)$")
+_QUESTION_OR_ANSWER = re.compile(r"\**(?:(Q|Question) ?\d*|A|Ans|Answer)\**:\**\s+")
+_SHORTEST_WRAPPED_LINE = 50
+
+
+@dataclass(frozen=True)
+class Piece:
+    kind: Kind
+    text: str  # Markdown, with maths between dollars
+    line: int
+    last_line: int
+    after_gap: bool  # a blank line comes before it
+    bullet: str = ""  # with its indentation
+    asks: bool = False  # the author wrote "Q:" before it
+
+    @property
+    def words(self) -> str:
+        """`text` with maths and code covered, so that their punctuation does not count."""
+        return cover(self.text, find_spans(self.text))
+
+
+def cut(text: str, latex: bool) -> list[Piece]:
+    preamble = text.find("\\begin{document}") if latex else front_matter_end(text)
+    text = re.sub(r".", " ", text[: max(preamble, 0)]) + text[max(preamble, 0) :]
+    spans = find_spans(text, latex=latex)
+    # A formula on display is a piece of its own, even in the middle of a line.
+    blocks = [span for span in spans if span.display or _is_listing(text, span)]
+    covered = cover(text, [span for span in spans if not span.display])
+    for_block = {span.start: span for span in blocks}
+    covered = replace_spans(
+        covered, blocks, lambda span: "\ue004".ljust(span.end - span.start, "\ue005")
+    )
+    inline = [span for span in spans if span.start not in for_block][::-1]
+    pieces: list[Piece] = []
+    line, done = 1, 0
+    for run in re.finditer("\ue004\ue005*|[^\ue004\n]+", covered):
+        start, end = run.span()
+        line, done = line + text.count("\n", done, start), start
+        last_line = line + text.count("\n", start, end)
+        after_gap = not pieces or line > pieces[-1].last_line + 1
+        if block := for_block.get(start):
+            kind: Kind = "formula" if block.display else "code"
+            body = _as_markdown(text, block)
+            pieces.append(Piece(kind, body, line, last_line, after_gap))
+            continue
+        body, position = "", start
+        while inline and inline[-1].start < end:
+            span = inline.pop()
+            body += _defused(text[position : span.start]) + _as_markdown(text, span)
+            position = span.end
+        body += _defused(text[position:end])
+        _add_line(pieces, Piece("prose", body, line, last_line, after_gap))
+    return pieces
+
+
+def _is_listing(text: str, span: Span) -> bool:
+    return span.kind == "code" and "\n" in text[span.start : span.end]
+
+
+def _as_markdown(text: str, span: Span) -> str:
+    if span.kind != "maths":
+        return text[span.start : span.end] if span.kind == "code" else ""
+    tex = "\n".join(line.strip() for line in span.tex.splitlines() if line.strip())
+    if not span.display:
+        return f"${' '.join(tex.split())}$"
+    return f"$$\n{tex}\n$$" if "\n" in tex else f"$${tex}$$"
+
+
+def _defused(prose: str) -> str:
+    """A mark that never closed here could find a partner in the next card."""
+    return re.sub(r"`{3,}|~{3,}|\$\$|<!--", lambda mark: "\\" + "\\".join(mark[0]), prose)
+
+
+def _add_line(pieces: list[Piece], piece: Piece) -> None:
+    text = re.sub(r"^(?:\s*>)+ ?", "", piece.text).rstrip()
+    previous = pieces[-1] if pieces and not piece.after_gap else None
+    if not text.strip(" \t.,;") or _LATEX_STRUCTURE.match(text.strip()):
+        return
+    if _RULE.match(text.strip()):
+        if previous and previous.kind == "prose" and _is_title(previous):
+            pieces[-1] = replace(previous, kind="heading")
+        return
+    if heading := _HEADING.match(text):
+        piece = replace(piece, kind="heading", text=heading[1] or heading[2] or "")
+    elif bullet := _BULLET.match(text):
+        mark = f"{bullet['number']}." if (bullet["number"] or "").isdigit() else "-"
+        indent = text[: len(text) - len(text.lstrip())]
+        piece = replace(piece, kind="item", text=text[bullet.end() :], bullet=f"{indent}{mark} ")
+    else:
+        piece = replace(piece, text=text.strip())
+    if label := _QUESTION_OR_ANSWER.match(piece.text):
+        piece = replace(piece, text=piece.text[label.end() :], asks=bool(label[1]))
+    elif previous and _continues(previous, piece):
+        pieces[-1] = replace(
+            previous, text=f"{previous.text} {piece.text}", last_line=piece.last_line
+        )
+        return
+    if piece.kind == "prose" and not piece.words.strip(f"{MATHS}.,") and piece.after_gap:
+        piece = replace(piece, kind="formula")
+    if piece.text:
+        pieces.append(piece)
+
+
+def _is_title(piece: Piece) -> bool:
+    return piece.after_gap and not piece.text.endswith(".")
+
+
+def _continues(previous: Piece, piece: Piece) -> bool:
+    """Whether a sentence was only wrapped onto a new line."""
+    if piece.kind != "prose" or previous.kind not in ("prose", "item"):
+        return False
+    if len(previous.text) < _SHORTEST_WRAPPED_LINE or re.search(r"[.?!:][)\"”*]*$", previous.text):
+        return False
+    if re.match(r"[^:]{1,40}:\s", piece.words) and ":" in previous.words:
+        return False  # one definition under another
+    dangling = re.search(r"(?:,|\b(?:the|an?|of|in|to|and|or|for|by|with|is|did))$", previous.text)
+    return bool(dangling) or not piece.text[0].isupper()

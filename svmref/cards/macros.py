@@ -1,0 +1,79 @@
+r"""Expands an author's \newcommand, because in Anki each card is typeset without the others."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from svmref.cards.tex import group_end
+from svmref.mathtext import LONGEST_FORMULA
+
+MOST_EXPANSIONS = 200  # in one formula; a macro may call itself
+
+_DEFINITION = re.compile(
+    r"""\\(?P<command>(?:re)?newcommand|providecommand|DeclareMathOperator|def)(?P<star>\*?)\s*
+    \{?\s*(?P<name>\\[A-Za-z]+)\s*\}?\s*(?:\[(?P<count>\d)\]|(?P<parameters>(?:\#\d)*))\s*\{""",
+    re.VERBOSE,
+)
+_COMMAND = re.compile(r"\\[A-Za-z]+|\\.")
+_ARGUMENT = re.compile(r"\s*(\\[A-Za-z]+|\\.|.|$)")
+
+
+@dataclass(frozen=True)
+class Macro:
+    name: str
+    arguments: int
+    body: str
+
+
+def definitions(tex: str) -> list[Macro]:
+    return [macro for macro, _, _ in _definitions(tex)]
+
+
+def expand(tex: str, macros: tuple[Macro, ...]) -> str:
+    """`tex` with its definitions removed and each use of a macro written out."""
+    if not macros:
+        return tex
+    for _, start, end in reversed(list(_definitions(tex))):
+        tex = tex[:start] + tex[end:]
+    by_name = {macro.name: macro for macro in macros}
+    expanded, position, expansions = tex, 0, 0
+    while command := _COMMAND.search(expanded, position):
+        position = command.end()
+        if macro := by_name.get(command[0]):
+            body, end = _call(macro, expanded, command.end())
+            grouped = not macro.arguments and expanded[: command.start()].endswith(("_", "^"))
+            body = f"{{{body}}}" if grouped else f" {body} "
+            expanded, position = (
+                expanded[: command.start()] + body + expanded[end:],
+                command.start(),
+            )
+            expansions += 1
+            if expansions > MOST_EXPANSIONS or len(expanded) > LONGEST_FORMULA:
+                return tex
+    return expanded.strip()
+
+
+def _definitions(tex: str) -> Iterator[tuple[Macro, int, int]]:
+    position = 0
+    while head := _DEFINITION.search(tex, position):
+        end = group_end(tex, head.end() - 1, len(tex))
+        if end is None:
+            return
+        body = tex[head.end() : end - 1]
+        if head["command"] == "DeclareMathOperator":
+            body = rf"\operatorname{head['star']}{{{body}}}"
+        count = int(head["count"] or len(head["parameters"]) // 2)
+        yield Macro(head["name"], count, body), head.start(), end
+        position = end
+
+
+def _call(macro: Macro, tex: str, position: int) -> tuple[str, int]:
+    """The macro's body with the arguments that follow `position`, and where they end."""
+    arguments = {}
+    for number in range(1, macro.arguments + 1):
+        token = _ARGUMENT.match(tex, position)
+        assert token is not None
+        end = group_end(tex, token.start(1), len(tex)) if token[1] == "{" else None
+        arguments[f"#{number}"] = tex[token.end() : end - 1] if end else token[1]
+        position = end or token.end()
+    return re.sub(r"#\d", lambda slot: f" {arguments.get(slot[0], '')}", macro.body), position
