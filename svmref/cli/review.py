@@ -1,7 +1,76 @@
 """`svmref review`."""
 
-from svmref.cli.command import Commands
+import argparse
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from svmref.cards.syntaxes import NAMES
+from svmref.cli.command import DONE, Commands, add_command
 
 
 def register(commands: Commands) -> None:
-    pass
+    parser = add_command(
+        commands,
+        "review",
+        run,
+        "review flashcards in the browser, by spaced repetition",
+        ["svmref review", "svmref review my-notes/", "svmref review --export history.csv"],
+    )
+    add = parser.add_argument
+    add(
+        "notes",
+        nargs="*",
+        type=Path,
+        metavar="NOTES",
+        help="files or folders (default: the course)",
+    )
+    add("--no-browser", action="store_true", help="print the address without opening it")
+    add("--port", type=_port, metavar="N", help="the port to listen on (default: a free one)")
+    add("--syntax", choices=NAMES, help="how the cards are written (default: detected per file)")
+    add("--export", type=Path, metavar="FILE", help="write the whole history as CSV, and stop")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if arguments.export:
+        return _export(arguments.export)
+
+    import threading
+    import webbrowser
+
+    from svmref.cards.loading import load_deck
+    from svmref.cards.review.history import History, history_file
+    from svmref.cards.review.learner import Learner
+    from svmref.cards.review.server import open_server
+    from svmref.cards.review.session import Session
+    from svmref.cards.review.shelf import Shelf
+
+    history = History(history_file())
+    history.prepare()
+    shelf = Shelf(lambda: load_deck(arguments.notes, arguments.syntax))
+    for warning in shelf.deck.warnings:
+        print(f"svmref: {warning}", file=sys.stderr)
+    with open_server(Session(shelf, Learner(history)), arguments.port) as server:
+        cards = f"{len(shelf.cards):,} card{'s' * (len(shelf.cards) != 1)}"
+        with suppress(KeyboardInterrupt):
+            print(f"Reviewing {cards} at {server.url}")
+            print("Each rating is saved at once. Press Ctrl+C to stop.", flush=True)
+            if not arguments.no_browser:  # in a thread, as some browsers return only when closed
+                threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
+            server.serve_forever()
+    return DONE
+
+
+def _export(target: Path) -> int:
+    from svmref.cards.review.export import export_history
+    from svmref.cards.review.history import History, history_file
+
+    export_history(History(history_file()), target)
+    print(f"Wrote {target}")
+    return DONE
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65_535:
+        raise argparse.ArgumentTypeError("a port is a number from 0 to 65535")
+    return int(text)

@@ -34,6 +34,11 @@ class Moment(NamedTuple):
         return datetime.fromtimestamp(self.time, zone).isoformat(timespec="seconds")
 
 
+def note_of(card: str) -> str:
+    """The blanks "box.lower" and "box.upper" are of one note, "box", which a mistake may name."""
+    return card.partition(".")[0]
+
+
 class Event(NamedTuple):
     moment: Moment
     kind: Kind

@@ -6,8 +6,8 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from svmref.cards.home import data_folder
 from svmref.cards.review.events import Event, Moment
-from svmref.cards.review.home import data_folder
 from svmref.errors import InputError
 
 FORMAT_VERSION = 1
@@ -52,10 +52,11 @@ class Log:
     connection: sqlite3.Connection
 
     def starting_at(self, first_id: int) -> list[Event]:
-        return self._select("id >= ?", first_id)
+        return self._select("id >= :value", first_id)
 
-    def of_card(self, card: str) -> list[Event]:
-        return self._select("card = ?", card)
+    def of_note(self, note: str) -> list[Event]:
+        """The events of the card with this id, or of its blanks."""
+        return self._select("card = :value OR card BETWEEN :value || '.' AND :value || '/'", note)
 
     def append(self, event: Event) -> None:
         row = (*event.moment, *event[1:-1])
@@ -63,7 +64,7 @@ class Log:
 
     def _select(self, condition: str, value: int | str) -> list[Event]:
         query = f"SELECT * FROM events WHERE {condition} ORDER BY id"
-        rows = self.connection.execute(query, (value,))
+        rows = self.connection.execute(query, {"value": value})
         return [Event(Moment(row[0], row[1]), *row[2:]) for row in rows]
 
 

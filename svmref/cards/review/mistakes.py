@@ -21,7 +21,7 @@ def record_mistake(cards: Iterable[str], task: str, mistake: str, advice: str) -
         with History(history_file(), PATIENCE).writing() as log:
             now = Moment.now()
             for card in cards:
-                if not Record.of(log.of_card(card)).awaits(task, mistake):
+                if not Record.of(log.of_note(card)).awaits(task, mistake):
                     log.append(Event(now, "mistake", card, 0, 0, task, mistake, advice))
     except Exception:  # whatever is wrong with the history, the student's check must go on
         return False

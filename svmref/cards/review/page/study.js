@@ -1,0 +1,116 @@
+// The study view: shows a card, turns it, and sends what the learner does with it.
+
+import { ask } from "./api.js";
+import { byId, counted, element, prose, typeset } from "./dom.js";
+import { offerTyping } from "./typing.js";
+
+let card = null;
+let undoable = null;
+let waiting = false;
+
+/** Shows what is due. A card that is being answered stays, unless another tab has dealt with it. */
+export async function refresh({ keep = true } = {}) {
+  const shown = card;
+  const state = await ask("next", keep && card ? { card: card.key, revision: card.revision } : {});
+  if (state && !waiting && card === shown) show(state);
+}
+
+export const hasCard = () => card !== null;
+
+async function act(action, details) {
+  if (waiting) return;
+  waiting = true;
+  const state = await ask(action, details);
+  waiting = false;
+  if (state) show(state);
+  byId("study").focus({ preventScroll: true });
+}
+
+const actOnCard = (action, details) =>
+  act(action, { card: card.key, revision: card.revision, ...details });
+
+function show(state) {
+  const { done, ...left } = state.counts;
+  for (const [name, count] of Object.entries(state.counts)) {
+    byId(`count-${name}`).textContent = count.toLocaleString();
+  }
+  byId("today-bar").max = Object.values(left).reduce((sum, count) => sum + count, done) || 1;
+  byId("today-bar").value = done;
+  undoable = state.undo;
+  byId("undo").disabled = !undoable;
+  byId("undo").title = undoable?.words ?? "";
+
+  const unchanged = card && state.card?.key === card.key && state.card.revision === card.revision;
+  card = state.card;
+  for (const id of ["card", "suspend", "in-notes"]) byId(id).hidden = !card;
+  byId("finished").hidden = Boolean(card);
+  if (!card) return showOutlook(state.outlook);
+  showWhy();
+  if (!unchanged) showFront();
+}
+
+function showWhy() {
+  const items = card.mistakes.map(({ task, mistake, advice }) =>
+    element(
+      "li", {},
+      "Due because of a mistake in the notebook task ", element("b", {}, task), `: ${mistake}.`,
+      prose(advice),
+    ));
+  byId("why").replaceChildren(...items);
+  typeset(byId("why"));
+}
+
+function showFront() {
+  byId("card").dataset.key = card.key;
+  byId("card-chapter").textContent = card.chapter;
+  byId("card-stage").textContent = card.stage;
+  byId("card-stage").className = `badge ${card.stage}`;
+  byId("in-notes").href = card.notes;
+  byId("front").innerHTML = card.front;
+  byId("back").innerHTML = card.back;
+  byId("ratings").replaceChildren(...card.choices.map(ratingButton));
+  setTurned(false);
+  offerTyping(card, { turn, suggest });
+  typeset(byId("front"));
+  window.scrollTo(0, 0);
+}
+
+function ratingButton({ rating, name, interval }) {
+  return element(
+    "button", { id: `rate-${rating}`, onclick: () => actOnCard("rate", { rating }) },
+    name, " ", element("kbd", {}, rating), element("small", {}, interval),
+  );
+}
+
+function setTurned(turned) {
+  byId("card").classList.toggle("turned", turned);
+  byId("back").hidden = byId("ratings").hidden = !turned;
+  byId("front").hidden = turned && card.back_replaces_front;
+  byId("turn").hidden = turned;
+}
+
+function turn() {
+  if (byId("back").hidden) {
+    setTurned(true);
+    typeset(byId("back"));
+    window.scrollTo(0, byId("back").offsetTop - window.innerHeight / 2);
+  }
+  byId("study").focus({ preventScroll: true });
+}
+
+/** Only the first verdict counts: a later try may have been copied from the answer. */
+function suggest(rating) {
+  if (!document.querySelector(".suggested")) byId(`rate-${rating}`).classList.add("suggested");
+}
+
+function showOutlook({ wait, cards, held_back }) {
+  byId("turn").hidden = byId("ratings").hidden = true;
+  const sentences = [];
+  if (cards) sentences.push(`Next: ${counted(cards, "card")} ${wait}.`);
+  if (held_back) sentences.push(`The daily limit holds back ${counted(held_back, "new card")}.`);
+  byId("outlook").textContent = sentences.join(" ") || "Every card here is suspended.";
+}
+
+byId("turn").onclick = turn;
+byId("suspend").onclick = () => actOnCard("suspend");
+byId("undo").onclick = () => act("undo", { card: undoable.card, revision: undoable.revision });

@@ -1,0 +1,170 @@
+"""Answers the page's requests about one deck. Plain data in and out; it knows nothing of HTTP."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import Any, TypeVar
+
+from svmref.cards.card import Card
+from svmref.cards.rendering import back_html, front_html, markdown_html
+from svmref.cards.review import progress, scheduling
+from svmref.cards.review.agenda import Agenda, plan
+from svmref.cards.review.events import DAY, Moment
+from svmref.cards.review.learner import Learner, StaleError
+from svmref.cards.review.record import Record
+from svmref.cards.review.shelf import Shelf
+from svmref.errors import InputError
+
+Data = dict[str, Any]
+Value = TypeVar("Value")
+
+SUSPENDED_SHOWN = 50
+_STALE = "That card was already dealt with in another tab, so nothing was changed."
+
+
+class Session:
+    def __init__(self, shelf: Shelf, learner: Learner, clock: Callable[[], Moment] = Moment.now):
+        self.shelf, self.learner, self.clock = shelf, learner, clock
+        self._lock = threading.Lock()
+
+    def answer(self, action: str, request: Data) -> Data:
+        if action == "prove":  # outside the lock, so that a long proof holds up no rating
+            return self._prove(request)
+        with self._lock:
+            if action == "chapters":  # asked when the page loads
+                notice = self.shelf.reload_if_changed()
+                return {"chapters": list(self.shelf.chapters), "notice": notice}
+            now, chapter = self.clock(), _field(request, "chapter", str, "")
+            self.learner.catch_up()
+            try:
+                keep, notice = self._act(action, request, now), None
+            except StaleError:
+                keep, notice = None, _STALE
+            if action in ("progress", "resume", "limit"):
+                return self._progress(chapter, now) | {"notice": notice}
+            return self._study(chapter, keep, now) | {"notice": notice}
+
+    def _act(self, action: str, request: Data, now: Moment) -> Card | None:
+        """Do what is asked, and return the card to show if it is not simply the next one."""
+        learner = self.learner
+        card, revision = _field(request, "card", str, ""), _field(request, "revision", int, -1)
+        match action:
+            case "next" if card in self.shelf.cards and learner.record(card).revision == revision:
+                return self.shelf.cards[card]
+            case "next" | "progress":
+                pass
+            case "rate":
+                learner.rate(
+                    self.shelf.find(card).id, revision, _field(request, "rating", int), now
+                )
+            case "suspend" | "resume":
+                learner.set_suspended(self.shelf.find(card).id, revision, action == "suspend", now)
+            case "undo":
+                learner.undo(self.shelf.find(card).id, revision, now)
+                return None if learner.record(card).suspended else self.shelf.cards[card]
+            case "limit":
+                learner.set_new_per_day(_field(request, "new_per_day", int), now)
+            case _:
+                raise InputError("There is no such action.")
+        return None
+
+    def _study(self, chapter: str, card: Card | None, now: Moment) -> Data:
+        cards = self.shelf.ids_in(chapter)
+        agenda = plan(self.learner, cards, self.shelf.cards, now)
+        if card is None and agenda.next is not None:
+            card = self.shelf.cards[agenda.next]
+        return {
+            "card": self._show(card, now) if card else None,
+            "outlook": None if card else self._outlook(cards, agenda, now),
+            "undo": self._undoable(now),
+            "counts": {
+                "done": agenda.done,
+                "new": len(agenda.new),
+                "learning": len(agenda.learning) + len(agenda.learning_soon),
+                "due": len(agenda.mistaken) + len(agenda.due),
+            },
+        }
+
+    def _show(self, card: Card, now: Moment) -> Data:
+        record = self.learner.record(card.id)
+        waits = scheduling.intervals(card.id, record.ratings, now)
+        return {
+            "key": card.id,
+            "revision": record.revision,
+            "chapter": self.shelf.chapter_of(card),
+            "stage": _stage(record),
+            "front": front_html(card),
+            "back": back_html(card),
+            "back_replaces_front": card.kind == "blank",
+            "notes": self.shelf.address_of(card),
+            "typable": card.formula is not None,
+            "choices": [
+                {"rating": rating, "name": name, "interval": scheduling.in_words(waits[rating])}
+                for rating, name in scheduling.RATINGS.items()
+            ],
+            "mistakes": [
+                {
+                    "task": event.task,
+                    "mistake": event.mistake.replace("-", " ").replace("_", " "),
+                    "advice": markdown_html(event.advice),
+                }
+                for event in record.mistakes
+            ],
+        }
+
+    def _outlook(self, cards: list[str], agenda: Agenda, now: Moment) -> Data:
+        due = progress.due_by_day(map(self.learner.record, cards), now)
+        ahead = min(due, default=0)
+        wait = {0: "later today", 1: "tomorrow"}.get(ahead, f"in {ahead} days")
+        return {"wait": wait, "cards": due[ahead], "held_back": agenda.held_back}
+
+    def _undoable(self, now: Moment) -> Data | None:
+        actions = filter(None, (self.learner.record(card).last_action for card in self.shelf.cards))
+        last = max(actions, key=lambda event: event.id, default=None)
+        if last is None or last.moment.time < now.time - DAY:
+            return None
+        name = scheduling.RATINGS[last.value] if last.kind == "rating" else last.kind.title()
+        revision = self.learner.record(last.card).revision
+        return {"card": last.card, "revision": revision, "words": f"Take back “{name}”"}
+
+    def _progress(self, chapter: str, now: Moment) -> Data:
+        record, chosen = self.learner.record, self.shelf.ids_in(chapter)
+        suspended = [card for card in chosen if record(card).suspended]
+        suspended.sort(key=lambda card: record(card).revision, reverse=True)
+        return {
+            "date": now.date.isoformat(),
+            "total": asdict(progress.measure(map(record, chosen), now)),
+            "chapters": [
+                {"name": name, **asdict(progress.measure(map(record, cards), now))}
+                for name, cards in self.shelf.chapters.items()
+            ],
+            "suspended": [
+                {
+                    "key": card,
+                    "revision": record(card).revision,
+                    "front": front_html(self.shelf.cards[card]),
+                }
+                for card in suspended[:SUSPENDED_SHOWN]
+            ],
+            "new_per_day": self.learner.new_per_day,
+            "retention_days": progress.RETENTION_DAYS,
+            "target": scheduling.TARGET_RETENTION,
+        }
+
+    def _prove(self, request: Data) -> Data:
+        raise InputError("This card's answer is not a formula that can be checked.")
+
+
+def _stage(record: Record) -> str:
+    if record.mistakes:
+        return "mistake"
+    if not record.ratings:
+        return "new"
+    return "learning" if record.learning else "due"
+
+
+def _field(request: Data, name: str, kind: type[Value], default: Value | None = None) -> Value:
+    value = request.get(name, default)
+    if not isinstance(value, kind) or isinstance(value, bool):
+        raise InputError(f"The request has no usable “{name}”.")
+    return value
