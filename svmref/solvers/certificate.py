@@ -1,0 +1,132 @@
+"""The proof that an answer is right: a primal value above the optimum and a dual one below it.
+
+Both are moved outwards by an allowance for rounding, so the gap between them bounds the error
+whichever algorithm found β. The allowance is a generous estimate, not a proved bound.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from svmref.arrays import Vector
+from svmref.solvers.gram import EPSILON, FeatureGram
+from svmref.solvers.problem import Problem
+
+REQUIRED_GAP = 1e-9
+
+Number = Any  # a float, a Decimal or a Fraction: the bounds hold in any arithmetic
+Numbers = NDArray[Any]
+
+
+@dataclass(frozen=True)
+class Bounds:
+    objective: Number
+    gap: float
+    bias_interval: tuple[Number, Number]
+
+    @property
+    def b(self) -> Number:
+        return sum(self.bias_interval) / 2
+
+
+@dataclass(frozen=True)
+class Certificate:
+    beta: Vector
+    bounds: Bounds
+    w: Vector | None  # for explicit features
+    # A small gap says little about w when C Σ ξ dwarfs ‖w‖². This says that the scores are right.
+    sharp: bool
+
+
+def certify(problem: Problem, beta: Vector) -> Certificate:
+    """What floating point can prove about a β inside the box."""
+    gram, y, alpha = problem.gram, problem.y, np.abs(beta)
+    w = None
+    if isinstance(gram, FeatureGram):
+        # Any w gives a primal value, so it may be more accurate than the sum Σ βᵢφᵢ.
+        summed, doubt = beta @ gram.features, alpha @ gram.entry_errors
+        w = _refined(problem, gram, beta, summed)
+        scores, noise = gram.features @ w, gram.entry_errors @ np.abs(w)
+        norms = (w @ w, summed @ summed, (np.abs(summed) + doubt) @ (np.abs(summed) + doubt))
+    else:
+        scores, noise = gram.times(beta), gram.noise(beta)
+        norm = beta @ scores
+        norms = (norm + alpha @ noise, norm, norm + alpha @ noise)
+    found = bounds(y, beta, scores, noise, norms, problem.box, problem.ridge, EPSILON)
+
+    excess = y - scores - problem.ridge * beta - found.b
+    doubts = problem.violations(beta, excess) + problem.resolution(beta)
+    worst = (doubts / np.maximum(1.0, np.abs(scores))).max()
+    return Certificate(beta, found, w, bool(worst <= min(1e-8, 1e-6 * np.ptp(scores))))
+
+
+def bounds(
+    y: Numbers,
+    beta: Numbers,
+    scores: Numbers,
+    noise: Numbers,
+    norms: tuple[Number, Number, Number],
+    box: Number,
+    ridge: Number,
+    epsilon: Number,
+) -> Bounds:
+    """The gap, from the scores w·φ(xᵢ) and the noise in them.
+
+    `norms` holds the most that the primal's ‖w‖² can be, then βᵀKβ, and the most that can be.
+    """
+    alpha = y * beta
+    low, high = _bias_interval(y, y - scores - ridge * beta)
+    b = (low + high) / 2
+    if ((alpha > 0) & (alpha < box)).any():
+        low = high = b  # a free support vector pins the bias
+
+    linear_part = alpha.sum() - ridge * (alpha @ alpha) / 2
+    value = linear_part - norms[1] / 2
+    # Rounding leaves Σ βᵢ a little off 0, and b is the price of that constraint.
+    lower = linear_part - norms[2] / 2 - abs(b * beta.sum()) - 8 * epsilon * alpha.sum()
+
+    margins = y * (scores + b) - noise - 2 * epsilon * (1 + abs(b))
+    upper = _primal(margins, norms[0], box, ridge)
+    # With a large C, a margin that rounding left short of 1 costs less to mend by stretching w.
+    below_box = margins[alpha < box]
+    if len(below_box) and 0 < (least := below_box.min()) < 1:
+        upper = min(upper, _primal(margins / least, norms[0] / least**2, box, ridge))
+
+    if not 0 < lower <= upper < math.inf:
+        return Bounds(value, math.inf, (low, high))
+    return Bounds(value, float((upper - lower) / lower), (low, high))
+
+
+def _bias_interval(y: Numbers, r: Numbers) -> tuple[Number, Number]:
+    """With k positive labels, the optimal biases run from the k-th smallest rᵢ to the next.
+
+    The hinge sum has slope −k for very low b, and the slope rises by 1 at each rᵢ.
+    """
+    k = np.count_nonzero(y > 0)
+    ordered = np.sort(r)
+    return ordered[k - 1], ordered[k]
+
+
+def _primal(margins: Numbers, squared_norm: Number, box: Number, ridge: Number) -> Number:
+    slacks = 1 - margins[~(margins >= 1)]
+    if len(slacks) == 0:
+        return squared_norm / 2
+    if ridge:
+        return (squared_norm + slacks @ slacks / ridge) / 2
+    return squared_norm / 2 + box * slacks.sum() if box < math.inf else math.inf
+
+
+def _refined(problem: Problem, gram: FeatureGram, beta: Vector, w: Vector) -> Vector:
+    """The nearest w that puts the free points on their margins, if the sum has missed them."""
+    free = ((beta > problem.low) & (beta < problem.high)).nonzero()[0]
+    if len(free) < 2:
+        return w
+    features = gram.features[free]
+    r = problem.y[free] - features @ w - problem.ridge * beta[free]
+    if not 1e-13 < np.ptp(r) < 1:
+        return w
+    change: Vector = np.linalg.lstsq(features - features.mean(axis=0), r - r.mean())[0]
+    return w + change

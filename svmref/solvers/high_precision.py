@@ -1,0 +1,84 @@
+"""The fallback: solve in Decimals, with more digits each time until the certificate holds."""
+
+import math
+from dataclasses import dataclass
+from decimal import Decimal, DecimalException, localcontext
+
+import numpy as np
+
+from svmref.arrays import Matrix, Vector
+from svmref.solvers.certificate import Bounds, Numbers, bounds
+from svmref.solvers.exact_gram import Budget, ExactGram, as_numbers, decimal_context
+from svmref.solvers.kernel_values import BuiltIn
+from svmref.solvers.pivoting import UnboundedError, pivot
+from svmref.solvers.problem import Problem
+from svmref.solvers.witness import refute_exactly
+
+_MAX_DIGITS = 3000
+
+
+@dataclass(frozen=True)
+class PreciseSolution:
+    beta: Numbers
+    bounds: Bounds
+    digits: int
+
+
+def solve_precisely(
+    problem: Problem, X: Matrix, kernel: BuiltIn | None, guess: Vector, budget: Budget
+) -> PreciseSolution | None:
+    """The optimum, or None. May raise NotSeparableError or OutOfBudgetError."""
+    digits = _first_digits(problem)
+    while digits <= _MAX_DIGITS:
+        with localcontext(decimal_context(digits)):
+            try:
+                found = _attempt(problem, ExactGram(X, kernel, digits, budget), guess, digits)
+                if found.bounds.gap <= 10.0 ** -min(digits // 3, 300):
+                    return found
+            except UnboundedError as unbounded:
+                if kernel is None:
+                    return None
+                if problem.hard:
+                    refute_exactly(X, problem.y, kernel, np.flatnonzero(unbounded.ray), budget)
+            except DecimalException:
+                pass  # a pivot was lost in rounding
+        digits *= 2
+    return None
+
+
+def _first_digits(problem: Problem) -> int:
+    """Enough to see a term of size 1 beside one of size C Kᵢᵢ, with plenty to spare."""
+    largest = float(problem.gram.diagonal.max())
+    if problem.hard or largest == 0:
+        return 60
+    return 50 + 2 * round(abs(math.log10(problem.C) + math.log10(largest)))
+
+
+def _attempt(problem: Problem, gram: ExactGram, guess: Vector, digits: int) -> PreciseSolution:
+    y = problem.y.astype(int).astype(object)
+    box = Decimal(problem.box)
+    ridge = 1 / Decimal(problem.C) if problem.ridge else Decimal(0)
+    # Unary plus rounds to the working precision, so that a multiplier can equal its bound.
+    box = +box
+    beta, _ = pivot(gram, y, box, ridge, _balanced(+as_numbers(guess, Decimal), box))
+
+    alpha = y * beta
+    hair = gram.negligible * alpha.max()
+    beta = y * np.where(alpha <= hair, Decimal(0), np.where(alpha >= box - hair, box, alpha))
+    scores, epsilon = gram.times(beta), Decimal(10) ** (4 - digits)
+    noise = epsilon * gram.magnitude(beta)
+    norm = beta @ scores
+    most = norm + noise * alpha.sum()
+    found = bounds(y, beta, scores, np.full(len(y), noise), (most, norm, most), box, ridge, epsilon)
+    return PreciseSolution(beta, found, digits)
+
+
+def _balanced(beta: Numbers, box: Decimal) -> Numbers:
+    """Shrinks multipliers, the free ones first, until Σ βᵢ = 0."""
+    surplus = beta.sum()
+    for index in np.argsort(np.abs(beta) == box, kind="stable"):
+        if beta[index] * surplus > 0:
+            cut = min(beta[index], surplus, key=abs)
+            beta[index] -= cut
+            surplus -= cut
+    return beta

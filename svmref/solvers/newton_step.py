@@ -1,0 +1,74 @@
+"""The KKT equations of the free multipliers, with the others held at their bounds.
+
+Every free point must end with the same rᵢ, which is the bias, and Σ βᵢ must end at 0:
+
+    (K + ridge I) step + b = r   and   Σ step = shortfall
+
+If K is singular these may have no solution. The step is then very long, along a direction in
+which the objective rises without bending, and the caller's bounds cut it short.
+"""
+
+import numpy as np
+from scipy.linalg.lapack import dgesdd, dpotrf, dpotrs
+
+from svmref.arrays import Indices, Matrix, Vector
+from svmref.solvers.conjugate_gradient import conjugate_gradient_step
+from svmref.solvers.gram import EPSILON, FeatureGram
+from svmref.solvers.problem import Problem
+
+FACTOR_LIMIT = 10_000  # the most free points whose block of K is stored
+_DAMPING = 1e-12
+
+
+def newton_step(problem: Problem, free: Indices, r: Vector, shortfall: float) -> Vector:
+    """The change in β[free], given their part r of the gradient."""
+    if len(free) == 1:
+        return np.array([shortfall])
+    r = r - r.sum() / len(r)
+    if isinstance(problem.gram, FeatureGram):
+        return _by_svd(problem.gram.features[free], problem.ridge, r, shortfall)
+    if len(free) > FACTOR_LIMIT:
+        return conjugate_gradient_step(problem, free, r, shortfall)
+    return _by_cholesky(problem.gram.block(free), problem.ridge, r, shortfall)
+
+
+def _by_cholesky(K: Matrix, ridge: float, r: Vector, shortfall: float) -> Vector:
+    diagonal = K.reshape(-1)[:: len(K) + 1]
+    # A constant added to K only moves b, and makes the matrix definite more often.
+    K += float(diagonal.sum()) / len(K) or 1.0
+    damping = _DAMPING * diagonal
+    diagonal += damping + ridge
+    factor, failed = dpotrf(K.T, lower=True, overwrite_a=True, clean=False)
+    if failed:
+        raise np.linalg.LinAlgError("the Gram matrix is not positive definite")
+    sides = np.ones((2, len(K)))
+    sides[0] = r
+    step, per_bias = dpotrs(factor, sides.T, lower=True)[0].T
+    per_bias /= per_bias.sum()
+    step += (shortfall - step.sum()) * per_bias
+    # One more solve takes back what the damping left out.
+    correction = dpotrs(factor, damping * step, lower=True)[0]
+    refined: Vector = step + correction - correction.sum() * per_bias
+    return refined
+
+
+def _by_svd(features: Matrix, ridge: float, r: Vector, shortfall: float) -> Vector:
+    """Works on Φ itself, whose condition number is the square root of that of K."""
+    mean = features.sum(axis=0) / len(features)
+    centred = features - mean
+    r = r - centred @ (shortfall * mean)  # after sharing the shortfall out evenly
+    U, singular, _, failed = dgesdd(centred, full_matrices=False)
+    if failed:
+        raise np.linalg.LinAlgError("the SVD did not converge")
+    rank = min(np.count_nonzero(singular > 100 * EPSILON * singular[0]), len(r) - 1)
+    U, curvatures = U[:, :rank], singular[:rank] ** 2 + ridge
+    along = r @ U
+    step = U @ (along / curvatures)
+    if rank < len(r) - 1:
+        flat = r - U @ along
+        if ridge:
+            step += flat / ridge
+        elif np.abs(flat).max() > 1e-3 * np.abs(r).max():
+            step += flat / (EPSILON * float(curvatures[-1]) if rank else 1e-100)
+    balanced: Vector = step + (shortfall - step.sum()) / len(step)
+    return balanced

@@ -1,0 +1,113 @@
+"""The decision function of a fitted model, in whichever form loses the fewest digits."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from decimal import Decimal, localcontext
+
+import numpy as np
+
+from svmref.arrays import Indices, Matrix, Vector
+from svmref.kernels import Linear, Polynomial
+from svmref.solvers.certificate import Numbers
+from svmref.solvers.exact_gram import as_numbers, decimal_context, exact_values
+from svmref.solvers.gram import EPSILON
+from svmref.solvers.kernel_values import BuiltIn, KernelValues
+from svmref.solvers.spaces import KernelChoice, explicit_features, own_kernel_values
+
+_BLOCK_ENTRIES = 250_000
+
+
+class Scorer(ABC):
+    @abstractmethod
+    def _score_block(self, X: Matrix) -> Vector: ...
+
+    @abstractmethod
+    def _terms(self) -> int: ...
+
+    def scores(self, X: Matrix) -> Vector:
+        """f(x) for each row, in blocks so that memory does not grow with their number."""
+        scores = np.empty(len(X))
+        height = max(_BLOCK_ENTRIES // self._terms(), 64)
+        for top in range(0, len(X), height):
+            scores[top : top + height] = self._score_block(X[top : top + height])
+        return scores
+
+
+@dataclass(frozen=True)
+class WeightScorer(Scorer):
+    """w·(φ(x) − centre) + the score at the centre."""
+
+    kernel: Linear | Polynomial
+    w: Vector
+    centre: Vector
+    at_centre: float
+
+    def _terms(self) -> int:
+        return min(len(self.w), 100)
+
+    def _score_block(self, X: Matrix) -> Vector:
+        return (explicit_features(self.kernel, X) - self.centre) @ self.w + self.at_centre
+
+
+@dataclass(frozen=True)
+class KernelScorer(Scorer):
+    """b + Σ βᵢ k(xᵢ, x) over the support vectors."""
+
+    values: KernelValues
+    vectors: Matrix
+    beta: Vector
+    b: float
+
+    def _terms(self) -> int:
+        return len(self.beta)
+
+    def _score_block(self, X: Matrix) -> Vector:
+        return self.values.between(self.values.prepare(X), self.vectors) @ self.beta + self.b
+
+
+@dataclass(frozen=True)
+class OwnKernelScorer(Scorer):
+    """The same sum, with kernel values that the caller supplies or computes."""
+
+    kernel: KernelChoice
+    support: Indices
+    vectors: Matrix
+    beta: Vector
+    b: float
+
+    def _terms(self) -> int:
+        return len(self.beta)
+
+    def _score_block(self, X: Matrix) -> Vector:
+        if isinstance(self.kernel, str):
+            return X[:, self.support] @ self.beta + self.b
+        return own_kernel_values(self.kernel, X, self.vectors) @ self.beta + self.b
+
+
+@dataclass(frozen=True)
+class PreciseScorer(Scorer):
+    """The same sum, done again in Decimals wherever its terms cancel beyond floating point."""
+
+    kernel: BuiltIn
+    values: KernelValues
+    vectors: Matrix
+    beta: Numbers
+    b: Decimal
+
+    def _terms(self) -> int:
+        return len(self.beta)
+
+    def _score_block(self, X: Matrix) -> Vector:
+        beta, b = self.beta.astype(float), float(self.b)
+        new, old = self.values.prepare(X), self.values.prepare(self.vectors)
+        scores: Vector = self.values.between(new, old) @ beta + b
+        weight = np.abs(beta) @ np.sqrt(self.values.diagonal(old))
+        sizes = weight * np.sqrt(self.values.diagonal(new)) + abs(b)
+        doubtful = EPSILON * self.values.error * sizes > 1e-7 * np.maximum(1.0, np.abs(scores))
+        if doubtful.any():
+            vectors = as_numbers(self.vectors, Decimal)
+            with localcontext(decimal_context(17 + int(np.log10(sizes[doubtful].max())))):
+                for row in np.flatnonzero(doubtful):
+                    values = exact_values(self.kernel, vectors, as_numbers(X[row], Decimal))
+                    scores[row] = float(values @ self.beta + self.b)
+        return scores

@@ -1,0 +1,34 @@
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+import svmref
+from tests.solver.degenerate import draw, exact_answer
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_fit_agrees_with_exact_arithmetic(seed):
+    X, y, C, kernel, loss = problem = draw(seed)
+    exact = exact_answer(*problem)
+    if exact is None:
+        with pytest.raises(svmref.NotSeparableError) as raised:
+            svmref.fit(*problem)
+        signed, K = raised.value.witness * y, kernel(X, X)
+        assert raised.value.witness.min() >= 0
+        assert [signed[y > 0].sum(), signed[y < 0].sum()] == pytest.approx([1, -1])
+        assert signed @ K @ signed <= 1e-14 * K.max()
+        return
+
+    model = svmref.fit(*problem)
+    assert abs(Fraction(model.objective) / exact.objective - 1) <= model.gap <= 1e-9
+    assert model.bias_interval == pytest.approx(exact.bias_interval, rel=1e-6, abs=1e-6)
+    assert model.decision_function(X) == pytest.approx(exact.scores, rel=1e-6, abs=1e-6)
+    assert model.alpha.min() >= 0 and abs(model.alpha @ y) <= 1e-12 * model.alpha.sum()
+    if isinstance(kernel, svmref.Linear):
+        assert np.linalg.norm(model.w - exact.w) <= 1e-6 * np.linalg.norm(exact.w) + 1e-20
+    margins = y * exact.scores
+    assert np.all(model.alpha[margins > 1 + 1e-6] == 0)
+    if loss == "hinge":
+        assert model.alpha.max() <= C
+        assert np.all(model.alpha[margins < 1 - 1e-6] == C)
