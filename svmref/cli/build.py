@@ -22,8 +22,9 @@ def run(arguments: argparse.Namespace) -> int:
     from svmref.grading.build import build, checkout, stale_files
 
     root = checkout()
-    changes = stale_files(root) if arguments.check else build(root)
-    for path, content in changes.items():
+    changes = 0
+    for path, content in stale_files(root) if arguments.check else build(root):
+        changes += 1
         verb = "stale" if arguments.check else "removed" if content is None else "wrote"
         print(f"{verb} {path.relative_to(root).as_posix()}")
     if not changes:

@@ -1,7 +1,51 @@
 """`svmref start`."""
 
-from svmref.cli.command import Commands
+import argparse
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+from svmref.cli.command import DONE, Commands, add_command
+from svmref.cli.suggesting import as_typed
 
 
 def register(commands: Commands) -> None:
-    pass
+    parser = add_command(
+        commands,
+        "start",
+        run,
+        "lay out the notebooks and notes and open them in JupyterLab; run it again to resume",
+        ["svmref start", "svmref start my-course --no-launch"],
+    )
+    parser.add_argument(
+        "folder", metavar="DIR", type=Path, nargs="?", help="for your work (default: svm-course)"
+    )
+    parser.add_argument("--no-launch", action="store_true", help="do not open JupyterLab")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from svmref import workspace
+
+    folder = arguments.folder or workspace.default_folder()
+    layout = workspace.lay_out(folder)
+    print(f"Your course is in {folder.absolute()}")
+    for verb, names in (("Added", layout.added), ("Updated", layout.refreshed)):
+        if names:
+            print(f"{verb} {', '.join(names) if len(names) <= 3 else f'{len(names)} files'}.")
+    for name in layout.outdated:
+        print(f"Kept your {name}. For its newer version, rename yours and run this again.")
+    print(f"To see your progress: {as_typed('check', folder)}")
+    if arguments.no_launch:
+        print(f"Next, open {layout.current_notebook} in JupyterLab: {as_typed('start', folder)}")
+        return DONE
+    print(f"Opening {layout.current_notebook} in JupyterLab. To stop, press Ctrl-C twice here.")
+    sys.stdout.flush()
+    command, environment = workspace.lab_command(folder, layout.current_notebook)
+    if os.name == "posix":
+        os.execve(command[0], command, environment)
+    # Windows cannot replace a process, so this one waits, and leaves Ctrl-C to JupyterLab.
+    with subprocess.Popen(command, env=environment) as lab:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        return lab.wait()

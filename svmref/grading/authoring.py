@@ -4,7 +4,7 @@ import ast
 import hashlib
 import symtable
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -193,6 +193,7 @@ def _node(cell: _Cell, name: str, grading: dict[str, Any]) -> NotebookNode:
     if grading:
         flags = dict.fromkeys(("grade", "locked", "solution", "task"), False)
         metadata["nbgrader"] = flags | {"grade_id": name, "schema_version": 3} | grading
-    make = v4.new_code_cell if cell.kind == "code" else v4.new_markdown_cell
-    node: NotebookNode = make(cell.source, id=name, metadata=metadata)
-    return node
+    make: Callable[..., NotebookNode] = (
+        v4.new_code_cell if cell.kind == "code" else v4.new_markdown_cell
+    )
+    return make(cell.source, id=name, metadata=metadata)

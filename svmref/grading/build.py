@@ -30,7 +30,28 @@ def _notebooks(root: Path) -> Iterator[tuple[Path, bytes]]:
         yield root / "exercises" / f"{file.stem}.ipynb", as_bytes(student_version(source))
 
 
-PRODUCTS = (Product(_notebooks, owns=("solutions/[0-9]*.ipynb", "exercises/[0-9]*.ipynb")),)
+def _card_pictures(root: Path) -> Iterator[tuple[Path, bytes]]:
+    """Redrawn only when the scene changes, so that another matplotlib makes no difference."""
+    from svmref.figures.card_pictures import PICTURES, is_current
+
+    for name, draw in PICTURES.items():
+        path = root / "flashcards" / "pictures" / name
+        current = path.is_file() and is_current(name, path.read_bytes())
+        yield path, path.read_bytes() if current else draw()
+
+
+def _deck(root: Path) -> Iterator[tuple[Path, bytes]]:
+    from svmref.cards.anki.exporting import generated_files
+
+    yield from generated_files(root)
+
+
+# In this order, for the deck is made from the pictures on disk.
+PRODUCTS = (
+    Product(_notebooks, owns=("solutions/[0-9]*.ipynb", "exercises/[0-9]*.ipynb")),
+    Product(_card_pictures, owns=("flashcards/pictures/*.png",)),
+    Product(_deck, owns=("flashcards/deck.tsv", "flashcards/changes.json")),
+)
 
 
 def checkout() -> Path:
@@ -43,25 +64,23 @@ def checkout() -> Path:
     return root
 
 
-def stale_files(root: Path) -> dict[Path, bytes | None]:
+def stale_files(root: Path) -> Iterator[tuple[Path, bytes | None]]:
     """Each generated file that is out of date, with what it should hold; None if left over."""
-    wanted: dict[Path, bytes | None] = {}
     for product in PRODUCTS:
-        wanted |= {path: None for pattern in product.owns for path in root.glob(pattern)}
+        wanted: dict[Path, bytes | None] = {
+            path: None for pattern in product.owns for path in root.glob(pattern)
+        }
         wanted |= product.make(root)
-    return {
-        path: content
-        for path, content in sorted(wanted.items())
-        if not path.is_file() or path.read_bytes() != content
-    }
+        for path, content in sorted(wanted.items()):
+            if not path.is_file() or path.read_bytes() != content:
+                yield path, content
 
 
-def build(root: Path) -> dict[Path, bytes | None]:
-    """Bring every generated file up to date, or none if a source has an error."""
-    changes = stale_files(root)
-    for path, content in changes.items():
+def build(root: Path) -> Iterator[tuple[Path, bytes | None]]:
+    """Bring each stale file up to date as it is found, since a later product may read it."""
+    for path, content in stale_files(root):
         if content is None:
             path.unlink()
         else:
             write_whole(path, content)
-    return changes
+        yield path, content

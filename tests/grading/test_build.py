@@ -83,8 +83,7 @@ def notebook_of(tmp_path):
 
 
 def test_the_committed_files_are_current():
-    stale = build.stale_files(build.checkout())
-    assert not list(stale), "run `svmref build`"
+    assert not [path for path, _ in build.stale_files(build.checkout())], "run `svmref build`"
 
 
 def test_every_chapter_has_its_markdown():
@@ -173,9 +172,9 @@ def test_build_writes_what_is_stale_and_removes_what_is_left_over(tmp_path, monk
     monkeypatch.setattr(build, "PRODUCTS", [build.Product(make, owns=("*.out",))])
     for name, text in {"1.out": b"old", "2.out": b"same", "3.out": b"", "mine": b""}.items():
         (tmp_path / name).write_bytes(text)
-    assert build.build(tmp_path) == {tmp_path / "1.out": b"new", tmp_path / "3.out": None}
+    assert dict(build.build(tmp_path)) == {tmp_path / "1.out": b"new", tmp_path / "3.out": None}
     assert sorted(path.name for path in tmp_path.iterdir()) == ["1.out", "2.out", "mine"]
-    assert build.stale_files(tmp_path) == {}
+    assert not list(build.stale_files(tmp_path))
 
 
 def test_building_explains_what_it_needs(notebook_of, tmp_path, monkeypatch):

@@ -1,0 +1,127 @@
+"""Sets up a standard nbgrader course, with one assignment per chapter."""
+
+import json
+import os
+import secrets
+import shutil
+import sqlite3
+import tempfile
+from contextlib import closing
+from pathlib import Path
+from string import Template
+
+from svmref import bundled
+from svmref.errors import InputError
+from svmref.textfiles import read_text, write_whole
+
+FORMAT = 1
+MARKER = "svmref-course.json"
+_CONFIG, _GRADEBOOK = "nbgrader_config.py", "gradebook.db"
+_COURSE_ID = "svm"
+# The marker comes last, so a folder that has it has everything.
+_PARTS = ("source", "release", "submitted", _GRADEBOOK, _CONFIG, MARKER)
+
+
+def create_course(folder: Path) -> list[str]:
+    """Make the course in `folder`, which may hold other files. Returns the assignments."""
+    if folder.exists() and not folder.is_dir():
+        raise InputError("is a file; name a folder for the course.", folder)
+    if taken := [part for part in _PARTS if os.path.lexists(folder / part)]:
+        raise InputError(
+            f"already holds a course ({taken[-1]}), which is left as it is. Name another folder.",
+            folder,
+        )
+    folder.mkdir(parents=True, exist_ok=True)
+    chapters = [file.stem for file in sorted(bundled.folder("exercises").glob("*.ipynb"))]
+    # An interrupted run leaves nothing that would make the next one refuse.
+    with tempfile.TemporaryDirectory(dir=folder, prefix=".svmref-") as scratch:
+        _lay_out(Path(scratch).absolute(), chapters)
+        for part in _PARTS:
+            Path(scratch, part).rename(folder / part)
+    return chapters
+
+
+def require_course(folder: Path) -> None:
+    """Refuse a folder that is not a course which this version can grade."""
+    marker = folder / MARKER
+    if not marker.is_file():
+        raise InputError(f"is not a course (no {MARKER}); make one with `svmref course`.", folder)
+    try:
+        fields = json.loads(read_text(marker))
+        newer = fields["format"] > FORMAT
+        if not newer and not (fields["secret"] and isinstance(fields["secret"], str)):
+            raise ValueError
+    except (ValueError, KeyError, TypeError) as error:
+        raise InputError("is damaged; restore it from a copy of the course.", marker) from error
+    if newer:
+        raise InputError("was made by a newer svmref; upgrade svmref to grade it.", folder)
+
+
+def _lay_out(folder: Path, chapters: list[str]) -> None:
+    for chapter in chapters:
+        name = f"{chapter}.ipynb"
+        for step, origin in (
+            ("source", bundled.folder("solutions")),
+            ("release", bundled.folder("exercises")),
+        ):
+            (folder / step / chapter).mkdir(parents=True)
+            shutil.copyfile(origin / name, folder / step / chapter / name)
+    (folder / "submitted").mkdir()
+    write_whole(folder / _CONFIG, _config())
+    write_whole(folder / MARKER, json.dumps({"format": FORMAT, "secret": secrets.token_hex(16)}))
+    (folder / MARKER).chmod(0o600)
+    _fill_gradebook(folder, chapters)
+
+
+def _config() -> str:
+    from nbgrader.converters import GenerateAssignment
+
+    from svmref.grading.release import CODE_STUB, SOLUTION_ONLY_TAG
+
+    steps = GenerateAssignment.preprocessors.default()
+    return Template(read_text(Path(__file__).with_name(f"{_CONFIG}.in"))).substitute(
+        course_id=_COURSE_ID,
+        code_stub=CODE_STUB,
+        solution_only_tag=SOLUTION_ONLY_TAG,
+        marker=MARKER,
+        preprocessors="\n".join(f'    "nbgrader.preprocessors.{s.__name__}",' for s in steps),
+    )
+
+
+def _fill_gradebook(folder: Path, chapters: list[str]) -> None:
+    """The rows that `nbgrader generate_assignment` writes, in one commit instead of hundreds."""
+    import nbformat
+    from alembic.script import ScriptDirectory
+    from nbgrader import api, dbutil, utils
+    from sqlalchemy import URL
+
+    # Finding no tables, nbgrader would ask an `alembic` on PATH for the schema's version.
+    with closing(sqlite3.connect(folder / _GRADEBOOK)) as database, database:
+        version = ScriptDirectory(dbutil.ALEMBIC_DIR).get_current_head()
+        database.execute("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL)")
+        database.execute("INSERT INTO alembic_version VALUES (?)", (version,))
+
+    url = URL.create("sqlite", database=str(folder / _GRADEBOOK))
+    with api.Gradebook(url, _COURSE_ID) as gradebook:
+        for chapter in chapters:
+            release = nbformat.read(folder / "release" / chapter / f"{chapter}.ipynb", 4)
+            notebook = api.Notebook(
+                name=chapter,
+                assignment=api.Assignment(name=chapter, course_id=_COURSE_ID),
+                kernelspec=json.dumps(release.metadata.kernelspec),
+            )
+            gradebook.db.add(notebook)
+            for cell in release.cells:
+                if not (grading := cell.metadata.get("nbgrader")):
+                    continue
+                place = {"name": grading.grade_id, "notebook": notebook}
+                typed = place | {"cell_type": cell.cell_type}
+                locked, checksum = utils.is_locked(cell), grading.checksum
+                gradebook.db.add(
+                    api.SourceCell(**typed, locked=locked, source=cell.source, checksum=checksum)
+                )
+                if grading.grade:
+                    gradebook.db.add(api.GradeCell(**typed, max_score=float(grading.points)))
+                if grading.solution:
+                    gradebook.db.add(api.SolutionCell(**place))
+        gradebook.db.commit()

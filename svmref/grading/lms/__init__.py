@@ -1,0 +1,1 @@
+"""Reads what Canvas, Moodle and Blackboard hand a grader, and fills in their grade files."""

@@ -1,0 +1,23 @@
+"""Zips and grade files as each LMS lays them out."""
+
+import zipfile
+
+MOODLE_HEADER = (
+    'Identifier,"Full name","Email address",Status,Grade,"Maximum Grade","Grade can be changed",'
+    '"Last modified (submission)","Last modified (grade)","Feedback comments"\n'
+)
+
+
+def moodle_row(number, name, status="Submitted for grading -  - ", grade="", maximum="100.00"):
+    return (
+        f'"Participant {number}","{name}",s{number}@example.org,"{status}",{grade},{maximum},Yes,'
+        '"Friday, 2 October 2026, 9:00 PM",-,\n'
+    )
+
+
+def write_zip(path, files, day=1):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            info = zipfile.ZipInfo(name, (2026, 10, day, 12, 0, 0))
+            archive.writestr(info, content, zipfile.ZIP_DEFLATED)
+    return path

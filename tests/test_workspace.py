@@ -1,0 +1,109 @@
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+
+import pytest
+
+from svmref import bundled, workspace
+from svmref.chapters import CHAPTERS
+from svmref.errors import InputError
+
+
+@pytest.fixture
+def package(tmp_path, monkeypatch):
+    """A stand-in for the installed content, which a test can upgrade."""
+    root = tmp_path / "package"
+    names = ["exercises/01-a.ipynb", "exercises/02-b.ipynb", "exercises/03-c.ipynb"]
+    for name in [*names, "flashcards/01-a.md", "flashcards/pictures/a.png", "flashcards/deck.tsv"]:
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text("version 1")
+    monkeypatch.setattr(bundled, "folder", lambda name: root / name)
+    return root
+
+
+def test_the_command_lays_out_every_chapter_and_resumes(tmp_path, svmref_command):
+    assert (
+        "Next, open 01-margins.ipynb" in svmref_command("start", "--no-launch", cwd=tmp_path).stdout
+    )
+    folder = tmp_path / "svm-course"
+    for chapter in CHAPTERS:
+        exercise = bundled.folder("exercises") / f"{chapter}.ipynb"
+        assert (folder / exercise.name).read_bytes() == exercise.read_bytes()
+        assert (folder / "notes" / f"{chapter}.md").is_file()
+    (folder / "03-soft-margin.ipynb").write_text("mine")
+    again = svmref_command("start", "--no-launch", cwd=folder)
+    assert (again.returncode, again.stderr) == (0, "")
+    assert "Next, open 03-soft-margin.ipynb" in again.stdout
+    assert (folder / "03-soft-margin.ipynb").read_text() == "mine"
+    assert not (folder / "svm-course").exists()
+
+
+def test_an_upgrade_refreshes_only_what_the_student_has_not_changed(package, tmp_path):
+    folder = tmp_path / "mes études"
+    assert workspace.lay_out(folder).added[3:] == ["notes/01-a.md", "notes/pictures/a.png"]
+    (folder / "02-b.ipynb").write_text("mine")
+    (folder / "03-c.ipynb").unlink()
+    assert workspace.lay_out(folder) == workspace.Layout(["03-c.ipynb"], [], [], "02-b.ipynb")
+
+    for name in ("01-a", "02-b", "04-d"):
+        (package / "exercises" / f"{name}.ipynb").write_text("version 2")
+    assert workspace.lay_out(folder) == workspace.Layout(
+        ["04-d.ipynb"], ["01-a.ipynb"], ["02-b.ipynb"], "02-b.ipynb"
+    )
+    texts = [file.read_text() for file in sorted(folder.glob("*.ipynb"))]
+    assert texts == ["version 2", "mine", "version 1", "version 2"]
+
+
+@pytest.mark.parametrize("record", [None, "", "[]", '{"format": 1, "files": 3}'])
+def test_without_a_record_every_file_is_the_student_s(package, tmp_path, record):
+    folder = tmp_path / "work"
+    (folder / ".svmref").mkdir(parents=True)
+    (folder / "01-a.ipynb").write_text("mine")
+    if record is not None:
+        (folder / ".svmref/workspace.json").write_text(record)
+    for _ in range(2):
+        workspace.lay_out(folder)
+        assert (folder / "01-a.ipynb").read_text() == "mine"
+
+
+def test_a_file_or_a_newer_folder_is_refused(package, tmp_path):
+    with pytest.raises(InputError, match="is a file"):
+        workspace.lay_out(package / "flashcards/deck.tsv")
+    workspace.lay_out(tmp_path / "work")
+    (tmp_path / "work/.svmref/workspace.json").write_text(json.dumps({"format": 2}))
+    with pytest.raises(InputError, match="newer svmref"):
+        workspace.lay_out(tmp_path / "work")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="stops the server with a signal")
+def test_jupyterlab_opens_the_first_notebook_on_our_kernel(tmp_path, browser):
+    folder, home = tmp_path / "mes études", tmp_path / "home"
+    decoy = home / "data/kernels/python3/kernel.json"
+    decoy.parent.mkdir(parents=True)
+    decoy.write_text(json.dumps({"argv": [shutil.which("false")], "display_name": "decoy"}))
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    environment = os.environ | {
+        "PATH": os.defpath,
+        "BROWSER": "true",
+        "JUPYTER_DATA_DIR": str(home / "data"),
+        "JUPYTER_CONFIG_DIR": str(home / "config"),
+        "JUPYTER_PORT": str(port),
+        "JUPYTER_TOKEN": "test",
+    }
+    command = [sys.executable, "-m", "svmref", "start", folder]
+    with subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL) as lab:
+        try:
+            while lab.poll() is None and not list(home.glob("data/runtime/jpserver-*.json")):
+                time.sleep(0.2)
+            page = browser.new_page()
+            page.set_default_timeout(120_000)
+            page.goto(f"http://127.0.0.1:{port}/?token=test")
+            page.get_by_text("Python 3 (ipykernel) | Idle").wait_for()
+            assert "01-margins" in page.locator(".lm-DockPanel-tabBar .lm-mod-current").inner_text()
+        finally:
+            lab.terminate()
