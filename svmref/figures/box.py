@@ -5,14 +5,13 @@ import numpy as np
 from svmref.arrays import Labels, Matrix, Vector
 from svmref.figures.scene import Area, Axis, Line, Panel
 from svmref.figures.style import number, subscript
+from svmref.solvers.smo import segment_ends
 
 
 def segment(alpha: Vector, y: Labels, C: float, i: int, j: int) -> Matrix:
     """The two ends (αᵢ, αⱼ) of the moves that stay in the box and keep Σ αy as it is."""
-    start, direction = alpha[[i, j]], np.array([-y[i] * y[j], 1.0])
-    limits = np.sort([(0 - start) / direction, (C - start) / direction], axis=0)
-    ends: Matrix = start + np.outer([limits[0].max(), limits[1].min()], direction)
-    return ends
+    new_j = np.array(segment_ends(alpha, y, C, i, j))
+    return np.column_stack([alpha[i] + y[i] * y[j] * (alpha[j] - new_j), new_j])
 
 
 def box_panel(

@@ -64,7 +64,7 @@ def two_matrices(yours: ArrayLike, expected: ArrayLike) -> bytes:
     mine, right = (np.atleast_2d(np.asarray(each, float)) for each in (yours, expected))
     largest = float(np.abs(right[np.isfinite(right)]).max(initial=0)) or 1.0
     panels = [_heat_map("yours", mine, largest), _heat_map("expected", right, largest)]
-    message = f"Shades run from {number(-largest)} (purple) to {number(largest)} (green)."
+    message = f"Full green is {number(largest)}, and full purple is {number(-largest)}."
     if mine.shape != right.shape:
         message = f"Your shape is {mine.shape}, and the expected one is {right.shape}."
     elif mine.size <= 400:

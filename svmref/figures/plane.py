@@ -51,6 +51,13 @@ def add_rings(panel: Panel, X: Matrix, name: str = "support vector", radius: flo
     panel.add(Dots(X, "ink", radius=radius, hollow=True, name=name))
 
 
+def add_multiplier_rings(panel: Panel, X: Matrix, shares: Vector) -> None:
+    """Rings each point whose share is above 0, the more widely the nearer that is to 1."""
+    for x, share in zip(X, shares, strict=True):
+        if share > 0:
+            add_rings(panel, x[None], "support vector (wider for larger α)", 7.5 + 4.5 * share)
+
+
 def level_line(panel: Panel, w: Vector, b: float, level: float = 0.0) -> Matrix:
     """The ends of the visible part of w·x + b = level; no points if none of it is in view."""
     with np.errstate(all="ignore"):  # a student's w and b may be anything
@@ -137,7 +144,7 @@ def add_labels(
     taken = [np.zeros((0, 4))]  # boxes in pixels: centre, then half the width and the height
     for mark in panel.marks:
         if isinstance(mark, Dots):
-            centres = (np.reshape(mark.points, (-1, 2)) - origin) * scale
+            centres = (np.asarray(mark.points, float).reshape(-1, 2) - origin) * scale
             taken.append(np.hstack([centres, np.full_like(centres, mark.radius)]))
     boxes = np.vstack(taken)
     sides = np.array([[1, 1], [-1, 1], [1, -1], [-1, -1], [1, 0], [-1, 0], [0, 1], [0, -1]])

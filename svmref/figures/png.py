@@ -14,7 +14,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from matplotlib.patheffects import withStroke
-from PIL import Image, PngImagePlugin
+from PIL import Image
 
 from svmref.figures.scene import Area, Cells, Dots, Line, Mark, Panel, Scene, Text
 from svmref.figures.style import BOTTOM, FONT_SIZE, LEFT, LIGHT, RIGHT, TOP
@@ -32,18 +32,19 @@ _SHADES = LinearSegmentedColormap.from_list("", [LIGHT["yours"], LIGHT["paper"],
 _LINE_HEIGHT = 18
 
 
-def render(scene: Scene, scale: float = 1.0, notes: dict[str, str] | None = None) -> bytes:
-    """The scene on an opaque white ground. `notes` are stored as the file's text entries."""
+def render(scene: Scene, scale: float = 1.0) -> bytes:
+    file = io.BytesIO()
+    image(scene, scale).save(file, "PNG")
+    return file.getvalue()
+
+
+def image(scene: Scene, scale: float) -> Image.Image:
+    """The scene on an opaque white ground, which is legible in any theme."""
     with matplotlib.style.context(["default", _SETTINGS]):
         canvas = FigureCanvasAgg(_figure(scene, scale))
         canvas.draw()  # type: ignore[no-untyped-call]
         pixels = np.asarray(canvas.buffer_rgba())  # type: ignore[no-untyped-call]
-    entries = PngImagePlugin.PngInfo()
-    for name, text in (notes or {}).items():
-        entries.add_text(name, text, zip=True)
-    file = io.BytesIO()
-    Image.fromarray(pixels).convert("RGB").save(file, "PNG", pnginfo=entries)
-    return file.getvalue()
+    return Image.fromarray(pixels).convert("RGB")
 
 
 def _figure(scene: Scene, scale: float) -> Figure:
@@ -119,12 +120,12 @@ def _add(axes: Axes, mark: Mark) -> Artist:
 def _artist(mark: Line | Area | Dots) -> Artist:
     colour = LIGHT[mark.colour]
     if isinstance(mark, Area):
-        outlines = (Path(np.reshape(outline, (-1, 2))) for outline in mark.outlines)
+        outlines = (Path(np.asarray(outline, float)) for outline in mark.outlines)
         path = Path.make_compound_path(*outlines)
         return PathPatch(path, facecolor=colour, alpha=mark.opacity, linewidth=0)
-    x, y = np.reshape(mark.points, (-1, 2)).T
+    x, y = np.asarray(mark.points, float).reshape(-1, 2).T
     if isinstance(mark, Line):
-        dashes = (0, (5 / mark.width, 4 / mark.width)) if mark.dashed else "-"
+        dashes = (0, (5 / mark.width, 4 / mark.width)) if mark.dashed else None
         return Line2D(x, y, color=colour, linewidth=mark.width, linestyle=dashes)
     marker, size = _MARKERS[mark.shape]
     return Line2D(

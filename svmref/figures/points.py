@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from svmref.arrays import Matrix
 from svmref.errors import InputError
 from svmref.figures import plane
 from svmref.figures.scene import Scene
@@ -15,8 +16,8 @@ def numbered_points(X: ArrayLike, y: ArrayLike, w: ArrayLike | None, b: float | 
     if len(labels) != len(points) or not np.isin(labels, (-1, 1)).all():
         raise InputError(f"y must hold {len(points)} labels, each −1 or +1.")
     panel, message = plane.plane_around(points, width=320), ""
-    if any(each is None or each is ... for each in (w, b)):  # `...` is an answer not yet given
-        if w is not None and w is not ...:
+    if not (_given(w) and _given(b)):
+        if _given(w):
             message = "Give b as well as w to see the line."
     else:
         weights, bias = _numbers("w", w).ravel(), _numbers("b", b)
@@ -30,7 +31,11 @@ def numbered_points(X: ArrayLike, y: ArrayLike, w: ArrayLike | None, b: float | 
     return Scene([[panel]], message=message)
 
 
-def _numbers(name: str, values: ArrayLike | None) -> np.typing.NDArray[np.float64]:
+def _given(value: object) -> bool:
+    return value is not None and value is not ...  # `...` is an answer still to be written
+
+
+def _numbers(name: str, values: ArrayLike | None) -> Matrix:
     try:
         array = np.asarray(values, float)
     except (TypeError, ValueError):

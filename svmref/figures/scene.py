@@ -8,13 +8,15 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svmref.arrays import Matrix
+from svmref.arrays import Matrix, Vector
 from svmref.figures.style import Colour, Shape, number
+
+Points: TypeAlias = Matrix | Sequence[Sequence[float] | Vector]  # shape (n, 2)
 
 
 @dataclass
 class Line:
-    points: ArrayLike  # shape (n, 2), as in every mark
+    points: Points
     colour: Colour = "ink"
     width: float = 1.8
     dashed: bool = False
@@ -23,7 +25,7 @@ class Line:
 
 @dataclass
 class Area:
-    outlines: Sequence[ArrayLike]  # a hole runs the other way round
+    outlines: Sequence[Points]  # a hole runs the other way round
     colour: Colour = "muted"
     opacity: float = 0.12
     name: str = ""
@@ -31,7 +33,7 @@ class Area:
 
 @dataclass
 class Dots:
-    points: ArrayLike
+    points: Points
     colour: Colour = "ink"
     shape: Shape = "circle"
     radius: float = 5.0
@@ -137,7 +139,7 @@ class Scene:
 
 
 def _is_empty(mark: Line | Area | Dots) -> bool:
-    return not (len(mark.outlines) if isinstance(mark, Area) else np.size(mark.points))
+    return not len(mark.outlines if isinstance(mark, Area) else mark.points)
 
 
 def as_data(part: Any, decimals: int = 5) -> Any:

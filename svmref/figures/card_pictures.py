@@ -1,0 +1,54 @@
+"""The files in flashcards/pictures: how to draw them, and how to tell that they are current.
+
+Two versions of matplotlib never give the same bytes. So each file also stores the scene that it
+was drawn from, and is current while that agrees, up to rounding, with the scene of today.
+"""
+
+import io
+import json
+import re
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from PIL import Image, PngImagePlugin
+
+from svmref.figures.card_scenes import SCENES
+from svmref.figures.scene import Scene, as_data
+from svmref.figures.style import LIGHT
+
+_ENTRY = "svmref scene, version 1"
+_NUMBER = re.compile(r"(?<=[\[,:])-?\d[\d.e+-]*(?=[\],}])")
+_DECIMALS = 3
+
+
+def is_current(name: str, png: bytes) -> bool:
+    """Whether these bytes are a whole PNG file that shows today's picture of this name."""
+    try:
+        with Image.open(io.BytesIO(png)) as picture:
+            picture.load()
+            stored = str(picture.info.get(_ENTRY, ""))
+    except OSError:
+        return False
+    wanted = _record(SCENES[name]())
+    if _NUMBER.sub("0", stored) != _NUMBER.sub("0", wanted):
+        return False
+    old, new = (np.array(_NUMBER.findall(text), float) for text in (stored, wanted))
+    return bool(np.allclose(old, new, rtol=0, atol=1.5 * 10**-_DECIMALS))
+
+
+def _record(scene: Scene) -> str:
+    return json.dumps([LIGHT, as_data(scene, _DECIMALS)], separators=(",", ":"))
+
+
+def _draw(name: str) -> bytes:
+    from svmref.figures.png import image  # checking needs no matplotlib
+
+    scene, file, entries = SCENES[name](), io.BytesIO(), PngImagePlugin.PngInfo()
+    entries.add_text(_ENTRY, _record(scene), zip=True)
+    few_colours = image(scene, 1.6).quantize(128, Image.Quantize.MAXCOVERAGE, kmeans=1)
+    few_colours.save(file, "PNG", optimize=True, pnginfo=entries)
+    return file.getvalue()
+
+
+PICTURES: dict[str, Callable[[], bytes]] = {name: partial(_draw, name) for name in SCENES}

@@ -1,0 +1,92 @@
+"""What the kernel does with the playground's events."""
+
+import numpy as np
+import pytest
+
+from svmref.figures.experiment import MOST_POINTS
+from svmref.figures.live import ADD_NEGATIVE, RELABEL, REMOVE, LiveExperiment
+from svmref.figures.widgets import bias, hard_margin, kernels, soft_margin, tuning
+
+
+@pytest.fixture
+def live():
+    return LiveExperiment(hard_margin.EXPERIMENT)
+
+
+def click(live, handle=None, at=(0, 0)):
+    live.handle({"action": "click", "handle": handle, "at": list(at)})
+
+
+def test_a_click_follows_the_chosen_tool(live):
+    live.tool.value = ADD_NEGATIVE
+    click(live, at=(1.01, -2))
+    assert (live.board.X[10].tolist(), live.board.y[10]) == ([1, -2], -1)
+    live.tool.value = RELABEL
+    click(live, 10)
+    assert live.board.y[10] == 1
+    live.tool.value = REMOVE
+    click(live, 10)
+    click(live, 10)  # now a grip, which stays
+    assert np.array_equal(live.board.handles, hard_margin.EXPERIMENT.board.handles)
+
+
+def test_a_point_stays_on_the_board(live):
+    live.handle({"action": "move", "handle": 0, "at": [90, -90]})
+    assert live.board.X[0].tolist() == [4.75, -3.75]
+
+
+def test_an_event_for_a_point_that_has_gone_is_ignored(live):
+    live.handle({"action": "move", "handle": 12, "at": [0, 0]})
+    assert live.board is hard_margin.EXPERIMENT.board
+
+
+@pytest.mark.parametrize("action", ["remove", "relabel"])
+def test_the_last_point_of_a_class_is_kept(live, action):
+    for _ in range(4):
+        live.handle({"action": "remove", "handle": 0})
+    live.handle({"action": action, "handle": 0})
+    assert np.sum(live.board.y > 0) == 1
+    assert "needs both classes" in live.playground.scene["message"]
+
+
+def test_the_board_fills_up(live):
+    for _ in range(MOST_POINTS):
+        click(live, at=(4, 3))
+    assert len(live.board.X) == MOST_POINTS
+    assert "Remove one first" in live.playground.scene["message"]
+
+
+def test_the_grips_cannot_meet(live):
+    live.handle({"action": "move", "handle": 10, "at": live.board.grips[1].tolist()})
+    assert "different places" in live.playground.scene["message"]
+
+
+def test_some_boards_keep_their_points():
+    live = LiveExperiment(bias.EXPERIMENT)
+    click(live)
+    live.handle({"action": "remove", "handle": 0})
+    live.handle({"action": "remove", "handle": 0})
+    assert len(live.board.X) == 8
+
+
+def test_starting_again_restores_points_and_sliders():
+    live = LiveExperiment(soft_margin.EXPERIMENT)
+    first = live.playground.scene
+    live.controls["C"].value = 100
+    click(live)
+    assert live.playground.scene != first
+    live.reset_button.click()
+    assert live.playground.scene == first and live.controls["C"].value == 0.2
+
+
+def test_a_click_on_the_heat_map_moves_both_sliders():
+    live = LiveExperiment(tuning.EXPERIMENT)
+    live.handle({"action": "pick", "at": [6.5, 0.9]})
+    assert (live.controls["gamma"].value, live.controls["C"].value) == (100, 0.1)
+
+
+def test_a_slider_with_no_effect_is_disabled():
+    live = LiveExperiment(kernels.EXPERIMENT)
+    assert (live.controls["lift"].disabled, live.controls["gamma"].disabled) == (False, True)
+    live.controls["kernel"].value = "RBF"
+    assert (live.controls["lift"].disabled, live.controls["gamma"].disabled) == (True, False)
