@@ -12,7 +12,7 @@ from tests.grading.downloads import MOODLE_HEADER, moodle_row
 
 # Each @ stands where the grade belongs.
 CANVAS = (
-    "Student,ID,SIS User ID,SIS Login ID,Section,01-margins (70),Homework 4: Duality (71),Final Score\n"
+    "Student,ID,SIS User ID,SIS Login ID,Section,01-margins (70),Homework 4: Duality (71),Total\n"
     ",,,,,Manual Posting,,\n"
     "    Points Possible,,,,,10.00,20.00,(read only)\n"
     '"A, Étudiant",11,0042,login-a,S1,9.50,@,95\n'
@@ -144,6 +144,24 @@ def test_a_column_in_doubt_is_asked_for(roster):
 def test_a_file_that_cannot_be_filled_is_refused(roster, content, problem):
     with pytest.raises(InputError, match=problem):
         roster(content)
+
+
+@pytest.mark.parametrize(
+    ("maximum", "half"),
+    [
+        ("1,000.00", "500"),
+        ("1.000,00", "500"),
+        ("1 000,00", "500"),
+        ("1,000", "500"),
+        ("25,000", "12.5"),
+        ("25.00000", "12.5"),
+        ("1E+02", "50"),
+        ("0.00", "10"),
+    ],
+)
+def test_a_maximum_and_an_id_as_spreadsheets_write_them(roster, maximum, half):
+    text = f'Student,ID,Duality (1)\nPoints Possible,,"{maximum}"\nA,11.0,'
+    assert roster(text).fill([grade(11, 10, Lms.CANVAS)]).content.decode() == text + half
 
 
 def test_cells_read_as_the_csv_module_reads_them_and_any_text_survives():

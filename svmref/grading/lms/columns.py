@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from svmref.errors import InputError
 from svmref.grading.lms.origin import Lms
-from svmref.grading.lms.table import Row
+from svmref.grading.lms.table import Row, number
 
-_CANVAS_ITEM = re.compile(r"(?P<title>.*?) *\(\d+\)", re.DOTALL)
+_CANVAS_ITEM = re.compile(r"(?P<title>.*?) *[(（]\d+[)）]", re.DOTALL)
 _BLACKBOARD_ITEM = re.compile(r"(?P<title>.*?) *(?:\[(?P<total>[^\[\]]*)\])? *\|\d+", re.DOTALL)
 _CHAPTER = re.compile(r"\b\d\d-[a-z]")
-_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+_NUMBER = re.compile(r"\d(?:[\d.,\s]*\d)?")
 _LOGINS = {
     *("id", "student id", "id number", "student number", "sis user id", "sis login id"),
     *("username", "user name", "login", "email", "e mail", "email address"),
@@ -65,7 +65,7 @@ def find_columns(
         key = titles.index("id")
         grade = choose({column: match["title"] for column, match in found.items()})
         # "Points Possible", in whatever language, is a row with a number and no student.
-        possible = (row[grade] for row in body if not row[key] and _NUMBER.fullmatch(row[grade]))
+        possible = (row[grade] for row in body if not row[key] and number(row[grade]))
         name = names or list(range(key))
         return Columns(Lms.CANVAS, key, logins, name, grade, next(possible, ""))
 
@@ -80,7 +80,7 @@ def find_columns(
         if "scale" in titles:
             raise InputError("is graded on a scale; set the assignment's grade type to Point.")
         limit = titles.index("maximum grade") if "maximum grade" in titles else grade + 1
-        maximum = next((row[limit] for row in body if _NUMBER.fullmatch(row[limit])), "")
+        maximum = next((row[limit] for row in body if number(row[limit])), "")
         status = titles.index("status") if "status" in titles else None
         return Columns(Lms.MOODLE, key, [key, *logins], names or [key + 1], grade, maximum, status)
 

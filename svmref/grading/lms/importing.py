@@ -16,7 +16,7 @@ from svmref.errors import InputError
 from svmref.grading.lms import download as limits
 from svmref.grading.lms.attempts import Attempt, find_attempts
 from svmref.grading.lms.download import UnreadableFileError, open_download, open_zip
-from svmref.grading.lms.origin import Lms, read_origin, write_origin
+from svmref.grading.lms.origin import SUBMITTED, Lms, read_origin, write_origin
 from svmref.grading.wording import counted, listed
 
 _TIMESTAMP = "timestamp.txt"
@@ -48,9 +48,11 @@ class Imported:
         return lines + self.remarks
 
 
-def import_submissions(download: Path, course: Path, assignment: str) -> Imported:
-    submitted = (course / "submitted").resolve()
-    if submitted.is_relative_to(download.resolve()):
+def import_submissions(
+    download: Path, course: Path, assignment: str, submitted: Path = SUBMITTED
+) -> Imported:
+    submitted = course / submitted
+    if submitted.resolve().is_relative_to(download.resolve()):
         raise InputError("holds the course's own files; give a folder of submissions.", download)
     with open_download(download) as found:
         lms, attempts = find_attempts(found.entries, assignment)
@@ -65,8 +67,10 @@ def import_submissions(download: Path, course: Path, assignment: str) -> Importe
                 f"Left out, as a link or a path outside the download: {listed(found.refused)}."
             )
         latest = list(_latest(attempts))
-        for student, attempt in zip(_student_ids(latest, course, assignment), latest, strict=True):
-            _file_attempt(attempt, course, student, assignment, imported)
+        for student, attempt in zip(
+            _student_ids(latest, submitted, assignment), latest, strict=True
+        ):
+            _file_attempt(attempt, course, submitted / student / assignment, imported)
     return imported
 
 
@@ -92,11 +96,9 @@ def _latest(attempts: list[Attempt]) -> Iterator[Attempt]:
         yield chosen
 
 
-def _student_ids(attempts: list[Attempt], course: Path, assignment: str) -> Iterator[str]:
+def _student_ids(attempts: list[Attempt], submitted: Path, assignment: str) -> Iterator[str]:
     """An id that a student keeps from one download to the next, and shares with no namesake."""
-    present = {
-        folder.name: read_origin(folder / assignment) for folder in course.glob("submitted/*")
-    }
+    present = {folder.name: read_origin(folder / assignment) for folder in submitted.glob("*")}
     known = {(origin.lms, origin.lms_id): student for student, origin in present.items()}
     # Compared without case, which macOS and Windows ignore in a folder's name.
     wanted = Counter(safe_name(attempt.student).casefold() for attempt in attempts)
@@ -121,10 +123,8 @@ def _unused(stem: str, suffix: str, taken: Container[str]) -> str:
     return next(name for name in names if name.casefold() not in taken)
 
 
-def _file_attempt(
-    attempt: Attempt, course: Path, student: str, assignment: str, imported: Imported
-) -> None:
-    target = course / "submitted" / student / assignment
+def _file_attempt(attempt: Attempt, course: Path, target: Path, imported: Imported) -> None:
+    student, assignment = target.parts[-2:]
     before, lms = read_origin(target), attempt.origin.lms
     last_order, last_digest = before.imported.get(lms, (attempt.order, ""))
     with tempfile.TemporaryDirectory(dir=course, prefix=".svmref-") as scratch:

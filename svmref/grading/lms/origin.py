@@ -8,6 +8,7 @@ from pathlib import Path
 from svmref.textfiles import write_whole
 
 FORMAT = 1
+SUBMITTED = Path("submitted")  # in the course, unless its nbgrader_config.py says otherwise
 ORIGIN_FILE = ".svmref-origin.json"
 
 

@@ -57,7 +57,7 @@ class Roster:
     def fill(self, grades: Sequence[Grade]) -> Filled:
         filled, rows, columns = Filled(), list(self.rows), self.columns
         matched, claimed = self._match(grades, filled.unmatched)
-        maximum, written = _number(columns.maximum), 0
+        maximum, written = table.number(columns.maximum), 0
         for index, grade in matched.items():
             row, old = rows[index], rows[index][columns.grade]
             if columns.status is not None and re.search(r"\blate\b", row[columns.status]):
@@ -71,15 +71,17 @@ class Roster:
                 if maximum and columns.lms is Lms.MOODLE:
                     value = min(value, maximum)  # Moodle refuses more
                 text = points(value).replace(".", self._decimal_mark)
-                if _number(old) not in (None, _number(text)):
+                if table.number(old) not in (None, table.number(text)):
                     filled.remarks[grade.student] = f"The grade file had {old}; it now has {text}."
                 rows[index] = row.put(columns.grade, text, self.separator)
                 written += 1
         filled.absent = [self._person(index) for index in self._students if index not in claimed]
         filled.content = (self.mark + table.join(rows, self.separator)).encode(self.encoding)
         filled.summary = f"{counted(written, 'grade')} in {rows[self.header][columns.grade]!r}"
-        if maximum and grades and maximum != grades[0].max_score:
+        if grades and maximum and maximum != grades[0].max_score:
             filled.summary += f", scaled from {points(grades[0].max_score)} to {points(maximum)}"
+        elif grades:
+            filled.summary += f", out of {points(grades[0].max_score)}"
         return filled
 
     @property
@@ -88,7 +90,9 @@ class Roster:
         return [
             index
             for index, row in enumerate(self.rows)
-            if index > self.header and any(row[key] not in ("", header[key]) for key in keys)
+            if index > self.header
+            and any(row[key] not in ("", header[key]) for key in keys)
+            and (self.columns.lms is not Lms.MOODLE or self._lms_id(index))
         ]
 
     @property
@@ -179,13 +183,6 @@ def _require_aligned(rows: list[table.Row], path: Path) -> None:
             raise InputError(problem, path, row.line)
 
 
-def _folded(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold().strip()
-
-
-def _number(text: str) -> float | None:
-    """12.5 from "12.5" or "12,5"; 1000 from "1,000.00", "1.000,00" or "1,000"."""
-    match = re.fullmatch(r"(\d+(?:[.,]\d{3})*?)(?:[.,](\d{1,2}|\d{4,})|\.(\d{3}))?", text)
-    if not match:
-        return None
-    return float(f"{re.sub('[.,]', '', match[1])}.{match[2] or match[3] or 0}")
+def _folded(id: str) -> str:
+    """An id without its case, and without the ".0" that a spreadsheet tool may have added."""
+    return re.sub(r"^(\d+)[.,]0$", r"\1", unicodedata.normalize("NFKC", id).casefold().strip())

@@ -51,3 +51,14 @@ def split(text: str, separator: str) -> list[Row]:
 
 def join(rows: list[Row], separator: str) -> str:
     return "".join(separator.join(row.raw) + row.end for row in rows)
+
+
+def number(cell: str) -> float | None:
+    """12.5 from "12,5", and 1000 from "1,000" or "1 000,00"; but "20,000" points are 20."""
+    text = re.sub(r"[\s'’]", "", cell)
+    if re.fullmatch(r"\d,\d{3}", text):
+        text = text.replace(",", "")
+    match = re.fullmatch(r"(\d[\d.,]*?)(?:[.,](\d+))?([eE][-+]?\d\d?)?", text)
+    if not match:
+        return None
+    return float(f"{re.sub('[.,]', '', match[1])}.{match[2] or 0}{match[3] or ''}")

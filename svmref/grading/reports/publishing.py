@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from svmref.grading.lms.origin import Origin, read_origin
+from svmref.grading.lms.origin import SUBMITTED, Origin, read_origin
 from svmref.grading.lms.roster import Filled, Grade, Roster
 from svmref.grading.reports.feedback import feedback_pages
 from svmref.grading.reports.pages import render
@@ -19,7 +19,11 @@ _FORMULA_SIGNS = ("=", "+", "-", "@")
 
 
 def publish(
-    course: Path, assignment: str, results: Iterable[Result], roster: Roster | None = None
+    course: Path,
+    assignment: str,
+    results: Iterable[Result],
+    roster: Roster | None = None,
+    submitted: Path = SUBMITTED,
 ) -> list[str]:
     """Returns the lines that tell the grader what was written, and what needs a look."""
     folder = course / "reports" / assignment
@@ -29,7 +33,7 @@ def publish(
     try:
         with zipfile.ZipFile(partial, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
             for result in results:
-                origin = read_origin(course / "submitted" / result.student / assignment)
+                origin = read_origin(course / submitted / result.student / assignment)
                 pages = _write_feedback(course, assignment, result, origin, archive)
                 summary.add(result, origin, pages)
         partial.replace(folder / "feedback.zip")
