@@ -42,7 +42,7 @@ def test_the_interval_shown_is_the_one_applied_and_the_global_generator_is_left_
     before = random.getstate()
     shown = intervals("a", learner.record("a").ratings, at(9))
     rate(learner, "a", GOOD, at(9))
-    assert learner.record("a").due.time == at(9).time + shown[GOOD]
+    assert learner.record("a").due_time == at(9).time + shown[GOOD]
     assert random.getstate() == before
 
 
@@ -63,7 +63,7 @@ def test_a_clock_put_back_counts_as_no_time_and_schedules_from_the_new_date(lear
     rate(learner, "a", EASY, at(400))
     same_day = intervals("a", learner.record("a").ratings, at(400))
     rate(learner, "a", GOOD, at(0))
-    assert learner.record("a").due.time == at(0).time + same_day[GOOD]
+    assert learner.record("a").due_time == at(0).time + same_day[GOOD]
 
 
 def test_a_card_is_due_from_four_in_the_morning_of_its_day(learner):

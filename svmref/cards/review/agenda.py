@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 
 from svmref.cards.review.events import MINUTE, Moment, note_of
 from svmref.cards.review.learner import Learner
-from svmref.cards.review.record import Record
 
 LEARN_AHEAD = 20 * MINUTE  # with nothing else to do, nobody should wait for a ten-minute step
 
@@ -39,28 +38,22 @@ def plan(learner: Learner, cards: Iterable[str], deck: Collection[str], now: Mom
             agenda.mistaken.append(card)
         elif not record.ratings:
             agenda.new.append(card)
-        elif record.learning and record.due.time <= now.time:
+        elif record.learning and record.due_time <= now.time:
             agenda.learning.append(card)
-        elif record.learning and record.due.time <= now.time + LEARN_AHEAD:
+        elif record.learning and record.due_time <= now.time + LEARN_AHEAD:
             agenda.learning_soon.append(card)
-        elif not record.learning and record.due.day <= today:
+        elif not record.learning and record.due_day <= today:
             agenda.due.append(card)
-        elif record.ratings[-1].moment.day == today:
+        elif record.rated_day == today:
             agenda.done += 1
 
     agenda.mistaken.sort(key=lambda card: learner.record(card).mistakes[0].id)
     for queue in (agenda.learning, agenda.due, agenda.learning_soon):
-        queue.sort(key=lambda card: learner.record(card).due)
-    begun = [card for card in deck if _begun_on(today, learner.record(card))]
+        queue.sort(key=lambda card: learner.record(card).due_time)
+    begun = [card for card in deck if learner.record(card).begun_day == today]
     room = max(0, learner.new_per_day - len(begun))
     agenda.new, agenda.held_back = agenda.new[:room], len(agenda.new[room:])
     # One blank shows the answer to the next in its sentence, so that one waits until the end.
     just_seen = set(map(note_of, begun))
     agenda.new.sort(key=lambda card: note_of(card) in just_seen)
     return agenda
-
-
-def _begun_on(day: int, record: Record) -> bool:
-    if not record.ratings or record.began_by_mistake:
-        return False
-    return record.ratings[0].moment.day == day

@@ -27,13 +27,7 @@ class Learner:
         self.catch_up()
 
     def record(self, card: str) -> Record:
-        if card not in self._records:
-            events = self._events.get(card, [])
-            if (note := note_of(card)) != card:
-                shared = [event for event in self._events.get(note, []) if event.kind == "mistake"]
-                events = sorted(events + shared, key=lambda event: event.id)
-            self._records[card] = Record.of(events)
-        return self._records[card]
+        return self._records.get(card) or self._replay(card)
 
     def catch_up(self) -> None:
         """Read what other tabs, servers and notebooks have added."""
@@ -71,6 +65,14 @@ class Learner:
             log.append(Event(now, "limit", value=limit))
         self.catch_up()
 
+    def _replay(self, card: str) -> Record:
+        events = self._events.get(card, [])
+        if (note := note_of(card)) != card:
+            shared = [event for event in self._events.get(note, []) if event.kind == "mistake"]
+            events = sorted(events + shared, key=lambda event: event.id)
+        self._records[card] = Record.of(events)
+        return self._records[card]
+
     def _unchanged(self, log: Log, card: str, revision: int) -> Record:
         self._read(log)
         record = self.record(card)
@@ -95,8 +97,9 @@ class Learner:
         for event in events:
             self._events[event.card].append(event)
             self._latest = event
+            self._records.pop(event.card, None)
             if event.kind == "limit":
                 self.new_per_day = event.value
-        if changed := {note_of(event.card) for event in events}:
-            for card in [card for card in self._records if note_of(card) in changed]:
+        if mistaken := {event.card for event in events if event.kind == "mistake"}:
+            for card in [card for card in self._records if note_of(card) in mistaken]:
                 del self._records[card]

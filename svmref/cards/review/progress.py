@@ -43,8 +43,9 @@ def measure(records: Iterable[Record], now: Moment) -> Progress:
 
 def due_by_day(records: Iterable[Record], now: Moment) -> Counter[int]:
     """How many cards fall due so many days from today. Overdue cards count as today's."""
+    today = now.day
     return Counter(
-        0 if record.mistakes else max(0, record.due.day - now.day)
+        0 if record.mistakes else max(0, record.due_day - today)
         for record in records
         if (record.ratings or record.mistakes) and not record.suspended
     )

@@ -3,17 +3,21 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from svmref.cards.review.events import DAY, Event, Moment
+from svmref.cards.review.events import DAY, Event
 
 
-@dataclass
+@dataclass(slots=True)
 class Record:
     """Built from the card's events in order, leaving out those that were undone."""
 
     ratings: list[Event] = field(default_factory=list)
     mistakes: list[Event] = field(default_factory=list)  # those made since the last rating
     suspended: bool = False
-    began_by_mistake: bool = False  # first shown because of a mistake, outside the daily limit
+    learning: bool = False  # it comes back in minutes rather than days
+    due_time: float = 0.0
+    due_day: int = 0
+    rated_day: int | None = None
+    begun_day: int | None = None  # whose limit on new cards it used; none, if a mistake brought it
     last_action: Event | None = None  # what an undo would take back
     revision: int = 0  # changes whenever the learner does anything to the card
 
@@ -31,9 +35,13 @@ class Record:
 
     def _apply(self, event: Event) -> None:
         if event.kind == "rating":
-            if not self.ratings:
-                self.began_by_mistake = bool(self.mistakes)
+            day = event.moment.day
+            if not self.ratings and not self.mistakes:
+                self.begun_day = day
             self.ratings.append(event)
+            self.learning = event.interval < DAY
+            self.due_time = event.moment.time + event.interval
+            self.rated_day, self.due_day = day, day + event.interval // DAY
             self.mistakes = []
             self.last_action = event
         elif event.kind in ("suspend", "resume"):
@@ -45,14 +53,3 @@ class Record:
     def awaits(self, task: str, mistake: str) -> bool:
         """Whether this mistake has already made the card due."""
         return any((made.task, made.mistake) == (task, mistake) for made in self.mistakes)
-
-    @property
-    def learning(self) -> bool:
-        """Whether the card comes back in minutes rather than days."""
-        return bool(self.ratings) and self.ratings[-1].interval < DAY
-
-    @property
-    def due(self) -> Moment:
-        """When a card that has been rated comes back."""
-        last = self.ratings[-1]
-        return Moment(last.moment.time + last.interval, last.moment.utc_offset)

@@ -26,6 +26,8 @@ class Session:
     def __init__(self, shelf: Shelf, learner: Learner, clock: Callable[[], Moment] = Moment.now):
         self.shelf, self.learner, self.clock = shelf, learner, clock
         self._lock = threading.Lock()
+        for card in shelf.cards:  # replayed now, so that the first card is as quick as the rest
+            learner.record(card)
 
     def answer(self, action: str, request: Data) -> Data:
         if action == "prove":  # outside the lock, so that a long proof holds up no rating
