@@ -1,0 +1,119 @@
+"""Compares two formulas by value, or two sets of relations as conditions."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+
+from svmref.symbolic.limits import TooMuchWorkError
+from svmref.symbolic.proving.context import Context, Ranges
+from svmref.symbolic.proving.counterexamples import where_conditions_differ, where_formulas_differ
+from svmref.symbolic.proving.operations import NoValueError
+from svmref.symbolic.proving.proofs import are_equal, follows
+from svmref.symbolic.reading.formulas import Chain, Formula
+from svmref.symbolic.reading.tensors import ShapeError, common_shape, described
+from svmref.symbolic.verdicts import (
+    PROVED,
+    TOO_LARGE,
+    UNDECIDED,
+    Comparison,
+    Counterexample,
+    refuted_by,
+)
+
+# Most wrong formulas fail at once, and a proof must survive these points too.
+_FIRST_POINTS = range(4)
+
+
+@lru_cache(maxsize=2048)
+def compare_formulas(left: Formula, right: Formula, context: Context) -> Comparison:
+    if mismatch := _shape_mismatch(left, right):
+        return mismatch
+    ranges = _ranges(left, right, context)
+    if found := where_formulas_differ(left, right, ranges, context, _FIRST_POINTS):
+        return refuted_by(found)
+    attempt = _attempt(lambda: are_equal(left, right, ranges, context))
+    if not attempt.proved and (found := where_formulas_differ(left, right, ranges, context)):
+        return refuted_by(found)
+    return attempt
+
+
+def proves_equal(left: Formula, right: Formula, context: Context) -> bool:
+    """Like `compare_formulas(...).proved`, but quick to say no."""
+    if _shape_mismatch(left, right):
+        return False
+    ranges = _ranges(left, right, context)
+    if where_formulas_differ(left, right, ranges, context, _FIRST_POINTS[1:]):
+        return False
+    return _attempt(lambda: are_equal(left, right, ranges, context)).proved
+
+
+def compare_conditions(
+    left: Sequence[Chain], right: Sequence[Chain], context: Context
+) -> Comparison:
+    """Whether the two sets of relations hold at exactly the same points."""
+    if mismatch := _mismatched_link([*left, *right]):
+        return mismatch
+    attempt = _attempt(lambda: _implies(left, right, context) and _implies(right, left, context))
+    if attempt.proved:
+        return attempt
+    a, b = ([c for chain in side for c in context.conditions_of(chain)] for side in (left, right))
+    found = where_conditions_differ(a, b, context)
+    return refuted_by(found) if found else attempt
+
+
+def proves_implied(premises: Sequence[Chain], claims: Sequence[Chain], context: Context) -> bool:
+    if _mismatched_link([*premises, *claims]):
+        return False
+    return _attempt(lambda: _implies(premises, claims, context)).proved
+
+
+def check_link(left: Formula, relation: str, right: Formula, context: Context) -> Comparison:
+    """Whether one equation or inequality holds wherever the hypotheses do."""
+    is_zero = any(not side.shape and side.expr == 0 for side in (left, right))
+    if relation == "=" and not (is_zero and left.shape != right.shape):
+        comparison = compare_formulas(left, right, context)
+        if comparison is not UNDECIDED:
+            return comparison
+    chain = Chain((left, right), (relation,))
+    if proves_implied([], [chain], context):
+        return PROVED
+    found = where_conditions_differ([], context.conditions_of(chain), context)
+    return refuted_by(Counterexample(found.values, found.right, "")) if found else UNDECIDED
+
+
+def _ranges(left: Formula, right: Formula, context: Context) -> Ranges:
+    return context.free_ranges(
+        left.expr, right.expr, shape=common_shape(left.shape, right.shape, "")
+    )
+
+
+def _attempt(prove: Callable[[], bool]) -> Comparison:
+    try:
+        return PROVED if prove() else UNDECIDED
+    except TooMuchWorkError:
+        return TOO_LARGE
+    except NoValueError:
+        return UNDECIDED
+
+
+def _implies(premises: Sequence[Chain], claims: Sequence[Chain], context: Context) -> bool:
+    known = [c for chain in premises for c in context.conditions_of(chain)]
+    return all(
+        follows(claim, context, known) or (premises and follows(claim, context.assuming(premises)))
+        for chain in claims
+        for claim in context.conditions_of(chain)
+    )
+
+
+def _shape_mismatch(left: Formula, right: Formula) -> Comparison | None:
+    try:
+        common_shape(left.shape, right.shape, "equates")
+    except ShapeError:
+        words = (f"is {described(side.shape)}" for side in (left, right))
+        return refuted_by(Counterexample({}, *words))
+    return None
+
+
+def _mismatched_link(chains: Sequence[Chain]) -> Comparison | None:
+    """A number beside a vector applies to each entry. Other shapes must agree."""
+    pairs = [(a, b) for chain in chains for a, _, b in chain.links if a.shape and b.shape]
+    return next(filter(None, (_shape_mismatch(*pair) for pair in pairs)), None)

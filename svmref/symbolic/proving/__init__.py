@@ -1,0 +1,1 @@
+"""Counterexamples by exact evaluation, and proofs by a normal form."""

@@ -1,0 +1,129 @@
+"""Searches the sample points for one where two formulas, or two sets of conditions, disagree."""
+
+import unicodedata
+from collections.abc import Sequence
+from contextlib import suppress
+from decimal import Decimal
+
+from sympy import Expr
+
+from svmref.symbolic.limits import EVALUATION_STEPS, Budget, TooMuchWorkError
+from svmref.symbolic.proving.context import Condition, Context, Ranges, symbols_in
+from svmref.symbolic.proving.evaluation import (
+    Indices,
+    UndefinedError,
+    UnusablePointError,
+    assignments,
+    differ,
+    evaluate_guarded,
+    look_up,
+    size_at,
+)
+from svmref.symbolic.proving.points import Number, Point
+from svmref.symbolic.proving.sampling import POINTS, cases_of, holds_at, moved_into, points
+from svmref.symbolic.reading.formulas import AXES, SIZES, Formula
+from svmref.symbolic.syntax.vocabulary import GREEK
+from svmref.symbolic.verdicts import Counterexample
+
+
+def where_formulas_differ(
+    left: Formula, right: Formula, ranges: Ranges, context: Context, seeds: range = range(POINTS)
+) -> Counterexample | None:
+    budget = Budget(EVALUATION_STEPS)
+    exprs = (left.expr, right.expr)
+    with suppress(TooMuchWorkError):
+        for point in points(context, seeds):
+            with suppress(UnusablePointError):
+                for indices in assignments(ranges, point):
+                    a, b = (_outcome(side, point, indices, budget) for side in (left, right))
+                    if isinstance(a, str) and isinstance(b, str):
+                        continue
+                    if isinstance(a, str) or isinstance(b, str) or differ(a, b, exprs, context):
+                        guarded = [guard.expr for guard in left.guards + right.guards]
+                        values = _shown_values([*exprs, *guarded], point, indices)
+                        return Counterexample(values, _said(a, indices), _said(b, indices))
+    return None
+
+
+def where_conditions_differ(
+    left: Sequence[Condition], right: Sequence[Condition], context: Context
+) -> Counterexample | None:
+    """Random points miss an equation or a boundary, so each is also moved into either side."""
+    budget = Budget(EVALUATION_STEPS)
+    with suppress(TooMuchWorkError):
+        for point in points(context):
+            for held, tested in ((left, right), (right, left)):
+                found = _inside_but_outside(held, tested, point, budget) if tested else None
+                if found:
+                    moved, indices = found
+                    values = _shown_values([c.expr for c in (*left, *right)], moved, {})
+                    at = ", ".join(f"{k} = {n}" for k, n in indices.items() if len(k) == 1)
+                    words = ("holds", f"fails for {at}" if at else "fails")
+                    return Counterexample(values, *(words if held is left else words[::-1]))
+    return None
+
+
+def _inside_but_outside(
+    held: Sequence[Condition], tested: Sequence[Condition], point: Point, budget: Budget
+) -> tuple[Point, Indices] | None:
+    moved = moved_into([*point.context.conditions, *held], point, budget) if held else point
+    with suppress(UnusablePointError):
+        for case in cases_of(tested, point):
+            if moved and not holds_at(case, moved, budget):
+                return moved, case[1]
+    return None
+
+
+def _outcome(formula: Formula, point: Point, indices: Indices, budget: Budget) -> Number | str:
+    try:
+        return evaluate_guarded(formula.expr, formula.guards, point, indices, budget)
+    except UndefinedError as error:
+        return str(error)
+
+
+def _said(outcome: Number | str, indices: Indices) -> str:
+    if isinstance(outcome, str):
+        return outcome
+    place = ", ".join(str(indices[axis.name]) for axis in AXES if axis.name in indices)
+    return f"has {shown(outcome)} in entry {place}" if place else f"is {shown(outcome)}"
+
+
+def shown(number: Number) -> str:
+    if max(abs(number.numerator), number.denominator) < 10**7:
+        return str(number)
+    return f"about {Decimal(number.numerator) / Decimal(number.denominator):.8g}"
+
+
+def _shown_values(exprs: list[Expr], point: Point, indices: Indices) -> dict[str, str]:
+    context = point.context
+    names = sorted(set().union(*map(symbols_in, exprs)), key=lambda name: (name.lower(), name))
+    sizes = {str(size) for name in names for size in context.shape_of(name)}
+    sizes |= {size.name for size in SIZES.values() if any(expr.has(size) for expr in exprs)}
+    values = {size: str(point.sizes[size]) for size in "ND" if size in sizes}
+    values |= {k: str(n) for k, n in (point.fixed_indices | indices).items() if len(k) == 1}
+    for name in names:
+        shape = [size_at(size, point) for size in context.shape_of(name)]
+        if name in ("X", "phi(X)"):
+            for i in range(1, shape[0] + 1):
+                values[_pretty(name).replace("X", f"x_{i}")] = _array(name, (i,), shape[1:], point)
+        else:
+            values[_pretty(name)] = _array(name, (), shape, point)
+    return values
+
+
+def _array(name: str, places: tuple[int, ...], shape: list[int], point: Point) -> str:
+    if shape:
+        rows = [_array(name, (*places, n), shape[1:], point) for n in range(1, shape[0] + 1)]
+        return f"({', '.join(rows)})" if len(rows) > 1 else rows[0]
+    try:
+        return shown(look_up(name, places, point, Budget(EVALUATION_STEPS)))
+    except (UndefinedError, UnusablePointError):
+        return "undefined"
+
+
+def _pretty(name: str) -> str:
+    word = name.partition("_")[0].partition("(")[0]
+    if word not in GREEK or word == "ell" or not word.islower():
+        return name
+    letter = unicodedata.lookup(f"GREEK SMALL LETTER {word.replace('lambda', 'lamda')}")
+    return letter + name[len(word) :]

@@ -1,0 +1,72 @@
+"""A point: sizes, and a small exact number for every entry of every symbol."""
+
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from hashlib import blake2b
+
+from svmref.symbolic.proving.context import Context
+from svmref.symbolic.setting import LABELS, WHOLE_NUMBER
+
+Number = int | Fraction
+Entry = tuple[str, tuple[Number, ...]]
+
+# The smallest come first, so that a counterexample is easy to follow.
+_SIZES = [(2, 1), (2, 2), (2, 2), (3, 2), (2, 1), (2, 3), (3, 1), (3, 2), (2, 2), (3, 3), (4, 2)]
+_RARE_SIZES = [(5, 2), (2, 4), (6, 1), (2, 5)]
+_SIGNED = (1, 2, -1, 3, -2, 1, 2, -3, 0)
+_POSITIVE = (2, 3, 1, 4, 5, 2, 3, 1, 2)
+_SCALES: list[Number] = [1, 1, 1, 1, Fraction(1, 2), 1, Fraction(1, 4), 1, 10, Fraction(1, 10)]
+
+
+@dataclass
+class Point:
+    """Entries are drawn on demand from a hash, so they do not depend on the order of asking."""
+
+    context: Context
+    seed: int
+    sizes: dict[str, int]
+    chosen: dict[Entry, Number] = field(default_factory=dict)
+    known: dict[Entry, Number] = field(default_factory=dict)
+
+    @property
+    def fixed_indices(self) -> dict[str, int]:
+        letters = self.context.setting.fixed
+        return {c: (self.seed + n) % self.sizes["N"] + 1 for n, c in enumerate(letters)}
+
+    def changed(self, changes: dict[Entry, Number]) -> "Point":
+        return replace(self, chosen=self.chosen | changes, known={})
+
+    def allows(self, name: str, value: Number) -> bool:
+        sign = self.context.signs.get(name)
+        is_free = name not in (LABELS, WHOLE_NUMBER) and name not in self.context.definitions
+        return is_free and (sign is None or value > 0 or (sign == ">=" and value == 0))
+
+    def draw(self, entry: Entry) -> Number:
+        if entry in self.chosen:
+            return self.chosen[entry]
+        name, places = entry
+        if name == LABELS and places == (2,):  # both classes are present
+            return -self.draw((name, (1,)))
+        key = f"{self.seed} {name} {' '.join(map(str, places))}"
+        dice = blake2b(key.encode(), digest_size=2).digest()[0]
+        if name == LABELS:
+            return 1 if dice % 2 else -1
+        if name == WHOLE_NUMBER and name not in self.context.setting.declared:
+            return dice % 4 + 1
+        sign = self.context.signs.get(name)
+        value = (_POSITIVE if sign == ">" else _SIGNED)[dice % len(_SIGNED)]
+        if self.seed > 3 and sign != ">" and dice % 13 == 0:
+            value = 0
+        return (abs(value) if sign else value) * self._scale(name)
+
+    def _scale(self, name: str) -> Number:
+        if self.seed < 8:
+            return 1
+        return _SCALES[blake2b(f"{self.seed} {name}".encode()).digest()[0] % len(_SCALES)]
+
+
+def point_number(seed: int, context: Context) -> Point:
+    rare = seed % 12 == 11
+    n, d = _RARE_SIZES[seed // 12 % len(_RARE_SIZES)] if rare else _SIZES[seed % 12]
+    sizes = {"N": max(n, len(context.setting.fixed)), "D": d, "F": 2 + seed % 3 // 2}
+    return Point(context, seed, sizes | dict(context.setting.sizes))

@@ -1,0 +1,122 @@
+"""What the reader returns: formulas, chains, statements and optimisation problems."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import sympy
+from sympy import Expr, Symbol
+
+from svmref.symbolic.syntax.parsing import Node
+
+SIZES = {name: Symbol(name, integer=True, positive=True) for name in "NDF"}
+# The indices of the entry that stands for a whole vector or matrix.
+AXES = (Symbol("row", integer=True), Symbol("column", integer=True))
+
+Shape = tuple[Expr, ...]
+
+# These stay unevaluated in SymPy. The first three are 1 if their condition holds, and 0 if not.
+Positive = sympy.Function("Positive")
+NonZero = sympy.Function("NonZero")
+Before = sympy.Function("Before")  # Before(i, j): i < j
+Least = sympy.Function("Least")  # Least(term, i, size): the least term for i from 1 to size
+
+
+def index(letter: str) -> Symbol:
+    return Symbol(letter, integer=True)
+
+
+def entry(name: str, *indices: Expr) -> Expr:
+    """A scalar symbol, or one entry of a vector or matrix."""
+    return sympy.IndexedBase(name, real=True)[indices] if indices else Symbol(name, real=True)
+
+
+class Guard(NamedTuple):
+    """A denominator or a radicand, noted while reading because SymPy may cancel it."""
+
+    expr: Expr
+    is_divisor: bool
+
+
+@dataclass(frozen=True)
+class Formula:
+    """A number, vector or matrix. For the last two, `expr` is the entry at AXES."""
+
+    expr: Expr
+    shape: Shape = ()
+    guards: tuple[Guard, ...] = ()
+    names: frozenset[str] = field(default=frozenset(), compare=False)
+    latex: str = field(default="", compare=False)
+    tree: Node | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def is_symbol(self) -> bool:
+        """Whether it is written as a lone symbol or call, such as `ξ_i` or `f(x)`."""
+        match self.tree:
+            case Node("product", parts=(Node("NAME", name), Node("bracket", "("))):
+                return Symbol(name, real=True) not in self.expr.free_symbols
+            case Node("NAME" | "factor"):
+                return bool(self.expr.is_Symbol or self.expr.is_Indexed)
+        return False
+
+
+@dataclass(frozen=True)
+class Chain:
+    """Formulas joined by relations (=, <=, <, >=, >, !=), or a single formula.
+
+    `name` is the LaTeX of a left side that only names the rest, such as `g(α)`.
+    """
+
+    sides: tuple[Formula, ...]
+    relations: tuple[str, ...] = ()
+    name: str = field(default="", compare=False)
+    latex: str = field(default="", compare=False)
+    joint: str = field(default="", compare=False)  # "SO", "WHERE", "AND", "COMMA", "BREAK", ...
+
+    @property
+    def links(self) -> list[tuple[Formula, str, Formula]]:
+        return list(zip(self.sides, self.relations, self.sides[1:], strict=False))
+
+    @property
+    def names(self) -> frozenset[str]:
+        return frozenset().union(*(side.names for side in self.sides))
+
+
+@dataclass(frozen=True)
+class Statement:
+    """One or more chains, all of which are asserted."""
+
+    chains: tuple[Chain, ...]
+
+    @property
+    def latex(self) -> str:
+        joints = {"SO": r" \implies ", "WHERE": r" \text{ where } "}
+        rest = (joints.get(chain.joint, r",\quad ") + chain.latex for chain in self.chains[1:])
+        return self.chains[0].latex + "".join(rest)
+
+    @property
+    def names(self) -> frozenset[str]:
+        return frozenset().union(*(chain.names for chain in self.chains))
+
+    @property
+    def value(self) -> Formula | None:
+        """The formula, if this is one formula with at most a name or a lone symbol on its left."""
+        chain = self.chains[0]
+        if len(self.chains) > 1 or chain.relations not in ((), ("=",)):
+            return None
+        is_named = chain.sides[0].is_symbol and not chain.name
+        return chain.sides[-1] if not chain.relations or is_named else None
+
+
+@dataclass(frozen=True)
+class Problem:
+    """`variables` is empty if nothing is written under min or max."""
+
+    sense: str
+    variables: frozenset[str]
+    objective: Formula
+    constraints: tuple[Chain, ...]
+    latex: str = field(default="", compare=False)
+
+    @property
+    def names(self) -> frozenset[str]:
+        return self.objective.names.union(*(chain.names for chain in self.constraints))

@@ -1,0 +1,296 @@
+"""Gives a syntax tree its value: a scalar, vector or matrix of SymPy expressions."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import reduce
+
+import sympy
+from sympy import Expr
+
+from svmref.symbolic.limits import MAX_BITS, MAX_EXPONENT, MAX_WRITTEN_OUT, READING_STEPS, Budget
+from svmref.symbolic.reading import builtins
+from svmref.symbolic.reading.binding import Binding, bind
+from svmref.symbolic.reading.formulas import Before, Guard, Least, NonZero, Positive, entry
+from svmref.symbolic.reading.scope import Scope, size_of
+from svmref.symbolic.reading.spelling import base_and_scripts, index_list, spell
+from svmref.symbolic.reading.tensors import (
+    ANY,
+    IDENTITY,
+    ONES,
+    Algebra,
+    ShapeError,
+    Tensor,
+    delta,
+    listed,
+    scalar,
+    summed,
+)
+from svmref.symbolic.syntax.parsing import Node
+from svmref.symbolic.verdicts import UnreadableError
+
+# A function's name, with its parameters and its body.
+Definitions = Mapping[str, tuple[list[str], Node]]
+_ZERO, _ONE = scalar(sympy.S.Zero), scalar(sympy.S.One)
+
+
+class Interpreter:
+    """Reads one formula, noting its symbols, denominators and radicands on the way."""
+
+    def __init__(self, functions: Definitions, variants: dict[str, str]):
+        self.functions = functions
+        self.variants = variants
+        self.algebra = Algebra(Budget(READING_STEPS))
+        self.guards: list[Guard] = []
+        self.names: set[str] = set()
+        self.calls: list[str] = []
+
+    def value(self, node: Node, scope: Scope) -> Tensor:
+        self.algebra.budget.spend()
+        try:
+            match node.kind:
+                case "NUMBER":
+                    return scalar(sympy.Rational(*Fraction(node.text).as_integer_ratio()))
+                case "sum":
+                    return self.sum(node.parts, scope)
+                case "product":
+                    return self.product(node.parts, scope)
+                case "big":
+                    binding = bind(node, set(scope.bound), scope.setting)
+                    return self.over(node, binding, list(binding.ranges), scope)
+                case "NAME" | "factor":
+                    return self.factor(node, scope)
+                case "bracket":
+                    return self.bracket(node, scope)
+                case "fraction":
+                    top, bottom = (self.value(part, scope) for part in node.parts)
+                    return self.algebra.times(top, self.reciprocal(bottom, scope))
+                case "root":
+                    return self.power(self.value(node.parts[0], scope), sympy.S.Half, scope)
+        except ShapeError as error:
+            raise UnreadableError(str(error), node.at) from None
+        raise UnreadableError("A relation cannot stand inside a formula", node.at)
+
+    def sum(self, parts: Sequence[Node], scope: Scope) -> Tensor:
+        terms, sign = [], 1
+        for part in parts:
+            if part.kind == "SIGN":
+                sign *= -1 if part.text == "-" else 1
+            else:
+                term = self.value(part, scope)
+                terms.append(term if sign == 1 else term.map(lambda value: -value))
+                sign = 1
+        return self.algebra.entrywise(sympy.Add, terms, "adds")
+
+    def product(self, parts: Sequence[Node], scope: Scope) -> Tensor:
+        """Multiplies from left to right. ⊙ binds less tightly than the other products."""
+        waiting, operator = list(parts), ""
+        numbers: list[Expr] = []
+        runs = [_ONE]
+        while waiting:
+            part = waiting.pop(0)
+            if part.kind == "OP":
+                operator = part.text
+                continue
+            if part.kind == "SIGN":
+                numbers.append(sympy.Integer(part.text + "1"))
+                continue
+            if waiting and self.is_call(part, waiting[0], scope):
+                value = self.call(part, waiting.pop(0), scope)
+            elif part.text == "1" and runs[-1].is_row and operator != "/":
+                value = ONES
+            else:
+                value = self.value(part, scope)
+            if operator == "/":
+                value = self.reciprocal(value, scope)
+            if not value.shape:
+                numbers.append(value.at())
+            elif operator == "o" and runs[-1].shape:
+                runs.append(value)
+            else:
+                runs[-1] = self.algebra.times(runs[-1], value, dotted=operator == ".")
+            operator = ""
+        result = self.algebra.entrywise(sympy.Mul, runs, "multiplies, entry by entry,")
+        return result.map(lambda value: sympy.Mul(*numbers, value))
+
+    @staticmethod
+    def function_name(node: Node) -> str:
+        base, scripts = base_and_scripts(node)
+        labels = ("".join(n.text for n in script.walk() if not n.parts) for script in scripts)
+        name = "_".join([base.text, *(label for label in labels if label != "*")])
+        return name if base.kind == "NAME" else ""
+
+    def is_call(self, node: Node, following: Node, scope: Scope) -> bool:
+        name = self.function_name(node)
+        bracket = base_and_scripts(following)[0]
+        if bracket.kind != "bracket" or bracket.text in ("|", "||", "<"):
+            return False
+        if name in builtins.KERNELS:
+            return len(bracket.parts) == 2
+        is_symbol = name in scope.setting.declared
+        return name in self.functions or (name in builtins.NAMES and not is_symbol)
+
+    def call(self, node: Node, following: Node, scope: Scope) -> Tensor:
+        name = self.function_name(node)
+        bracket, scripts = base_and_scripts(following)
+        arguments = [self.value(part, scope) for part in bracket.parts]
+        if name in builtins.KERNELS + builtins.FEATURE_MAPS:
+            name = "k" if name in builtins.KERNELS else "phi"
+        if not self.calls:
+            self.names.add(name)
+        if name not in self.functions:
+            value = builtins.call(name, arguments, self.algebra, scope.setting)
+            if name == "log":
+                self.guard(arguments[0].number(), scope, is_divisor=True)
+                self.guard(arguments[0].number(), scope, is_divisor=False)
+            return self.scripted(value, scripts, scope)
+        parameters, body = self.functions[name]
+        if len(arguments) != len(parameters) or name in self.calls:
+            raise UnreadableError(f"{name} takes {len(parameters)} argument(s)", node.at)
+        passed = dict(zip(parameters, arguments, strict=True))
+        self.calls.append(name)
+        try:
+            value = self.value(body, Scope(scope.setting, body, {}, passed, scope.condition))
+        except UnreadableError as error:
+            raise UnreadableError(error.problem, node.at) from None
+        self.calls.pop()
+        return self.scripted(value, scripts, scope)
+
+    def factor(self, node: Node, scope: Scope) -> Tensor:
+        base, scripts = base_and_scripts(node)
+        if base.kind == "NAME":
+            spelled = spell(node, scope.setting)
+            name, value = scope.symbol(spelled, node.at)
+            if name and not self.calls:
+                self.note(name, spelled.variant, node.at)
+            return self.scripted(value, spelled.scripts, scope)
+        if base.text == "1" and scripts[0].text in ("T", "'"):
+            return self.scripted(ONES, scripts, scope)
+        below = [script for script in scripts if script.text == "_"]
+        if base.text in ("|", "||") and below:
+            order = below[0].parts[0].text
+            if order not in ("1", "2", "infty") or len(below) + len(base.parts) > 2:
+                raise UnreadableError("Only the norms 1, 2 and ∞ are read", below[0].at)
+            value = builtins.norm(self.value(base.parts[0], scope), order, self.algebra)
+            return self.scripted(value, [s for s in scripts if s not in below], scope)
+        return self.scripted(self.value(base, scope), scripts, scope)
+
+    def note(self, name: str, variant: str, at: int) -> None:
+        """Refuses w beside w*, or α beside λ: their author means two different things."""
+        self.names.add(name)
+        if name not in ("N", "X", "K") and self.variants.setdefault(name, variant) != variant:
+            both = f"{self.variants[name]} and {variant}"
+            raise UnreadableError(f"{both} would mean the same here; use one of them", at)
+
+    def scripted(self, value: Tensor, scripts: Sequence[Node], scope: Scope) -> Tensor:
+        for script in scripts:
+            is_t = [part.text for part in script.parts] == ["t"] and bool(value.shape)
+            if script.text == "T" or (script.text == "'" and value.shape) or is_t:
+                value = value.transposed()
+            elif script.text == "+":
+                value = builtins.extreme("max", [_ZERO, value], self.algebra)
+            elif script.text == "^" and len(script.parts) == 1:
+                value = self.power(value, self.value(script.parts[0], scope).number(), scope)
+            elif script.text == "_" and (indices := index_list(script)):
+                value = scope.subscripted(value, indices, "This")
+            else:
+                raise UnreadableError("This mark or script has no meaning here", script.at)
+        return value
+
+    def bracket(self, node: Node, scope: Scope) -> Tensor:
+        values = [self.value(part, scope) for part in node.parts]
+        if node.text == "<" and len(values) == 2:
+            return self.algebra.inner(*values)
+        if node.text in ("|", "||") and len(values) == 1:
+            return builtins.norm(values[0], "2", self.algebra)
+        if len(values) == 1:
+            return values[0]
+        if node.text not in ("(", "[") or len(values) > MAX_WRITTEN_OUT:
+            raise UnreadableError("This list has no meaning here", node.at)
+        return listed([value.number() for value in values])
+
+    def guard(self, value: Expr, scope: Scope, is_divisor: bool) -> None:
+        if value.is_Rational and (value == 0 if is_divisor else value < 0):
+            raise ShapeError("This divides by zero" if is_divisor else "This is not a real number")
+        if not value.is_Rational:
+            self.guards.append(Guard(scope.condition * value + 1 - scope.condition, is_divisor))
+
+    def reciprocal(self, value: Tensor, scope: Scope) -> Tensor:
+        return self.power(scalar(value.number()), sympy.S.NegativeOne, scope)
+
+    def power(self, value: Tensor, exponent: Expr, scope: Scope) -> Tensor:
+        if len(value.shape) == 1 and exponent == 2:
+            return self.algebra.inner(value, value)
+        base = value.number()
+        if base is sympy.E:
+            return scalar(sympy.exp(exponent, evaluate=False))
+        if not exponent.is_Rational:
+            return scalar(sympy.Pow(base, exponent, evaluate=False))
+        height = max(abs(exponent.p), exponent.q)
+        bits = max((max(abs(n.p), n.q).bit_length() for n in base.atoms(sympy.Rational)), default=1)
+        # SymPy factorises a number to take its root.
+        if height > MAX_EXPONENT or bits * height > (MAX_BITS if exponent.q == 1 else 200):
+            raise ShapeError("This power is too large to check")
+        if exponent < 0:
+            self.guard(base, scope, is_divisor=True)
+        if exponent.q > 1:
+            self.guard(base, scope, is_divisor=False)
+        return scalar(base**exponent)
+
+    def over(self, big: Node, binding: Binding, letters: list[str], scope: Scope) -> Tensor:
+        """A sum, least or greatest value over the first of `letters`, and so on inwards."""
+        if not letters:
+            return self.term(big, binding, scope)
+        span = binding.ranges[letters[0]]
+        size = ANY if isinstance(span, range) else size_of(span, scope.setting)
+        if size.is_Integer:
+            span = range(1, int(size) + 1)
+        if isinstance(span, range):
+            if span.stop - 1 in scope.setting.sizes.values():
+                size = sympy.Integer(span.stop - 1)
+            scopes = [scope.binding(letters[0], sympy.Integer(n), size) for n in span]
+            terms = [self.over(big, binding, letters[1:], inner) for inner in scopes] or [_ZERO]
+            if big.text == "sum":
+                return self.algebra.entrywise(sympy.Add, terms, "adds")
+            return reduce(lambda a, b: builtins.extreme(big.text, [a, b], self.algebra), terms)
+        bound = self.algebra.fresh_index()
+        term = self.over(big, binding, letters[1:], scope.binding(letters[0], bound, size))
+        if big.text == "sum":
+            return term.map(lambda value: summed(value, bound, size))
+        sign = 1 if big.text == "min" else -1
+        return scalar(sign * Least(sign * term.number(), bound, size))
+
+    def term(self, big: Node, binding: Binding, scope: Scope) -> Tensor:
+        def place(letter: str) -> Expr:
+            return scope.index(Node("NAME", letter, big.at))[0]
+
+        for i, _, j in binding.orders:
+            scope.subscripted(IDENTITY, [Node("NAME", letter, big.at) for letter in (i, j)], "This")
+        tests = [_in_order(place(i), relation, place(j)) for i, relation, j in binding.orders]
+        tests += [NonZero(entry("alpha", place(letter))) for letter in binding.support_only]
+        for chain in binding.conditions:
+            sides = [self.value(side, scope).number() for side in chain.parts[::2]]
+            for left, relation, right in zip(sides, chain.parts[1::2], sides[1:], strict=False):
+                tests.append(_holds(left - right, relation.text))
+        if tests and big.text != "sum":
+            raise UnreadableError(f"A condition under {big.text} is not read", big.at)
+        condition = sympy.Mul(*tests)
+        inner = replace(scope, condition=scope.condition * condition)
+        signed = [part for part in big.parts[:-1] if part.kind == "SIGN"] + [big.parts[-1]]
+        return self.sum(signed, inner).map(lambda value: condition * value)
+
+
+def _in_order(i: Expr, relation: str, j: Expr) -> Expr:
+    if relation in ("=", "!="):
+        return delta(i, j) if relation == "=" else 1 - delta(i, j)
+    first, second = (i, j) if "<" in relation else (j, i)
+    return Before(first, second) + (delta(i, j) if "=" in relation else 0)
+
+
+def _holds(difference: Expr, relation: str) -> Expr:
+    if relation == "in":
+        raise ShapeError("This set is not read")
+    if relation in ("=", "!="):
+        return 1 - NonZero(difference) if relation == "=" else NonZero(difference)
+    excess = difference if ">" in relation else -difference
+    return 1 - Positive(-excess) if "=" in relation else Positive(excess)

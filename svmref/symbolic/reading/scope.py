@@ -1,0 +1,94 @@
+"""What letters mean at one place in a formula, and the value of a symbol there."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+import sympy
+from sympy import Expr
+
+from svmref.symbolic.reading.formulas import SIZES, entry, index
+from svmref.symbolic.reading.spelling import Spelled, range_by_use
+from svmref.symbolic.reading.tensors import ANY, IDENTITY, ONES, Tensor, scalar
+from svmref.symbolic.setting import Setting
+from svmref.symbolic.syntax.parsing import Node
+from svmref.symbolic.verdicts import UnreadableError
+
+
+def size_of(name: str, setting: Setting) -> Expr:
+    if name == "F" and setting.kernel == "linear":
+        name = "D"
+    return sympy.Integer(setting.sizes[name]) if name in setting.sizes else SIZES[name]
+
+
+@dataclass(frozen=True)
+class Scope:
+    setting: Setting
+    whole: Node  # the clause, whose other parts show what a free index runs over
+    bound: Mapping[str, tuple[Expr, Expr]] = field(default_factory=dict)  # letter: value, size
+    arguments: Mapping[str, Tensor] = field(default_factory=dict)
+    condition: Expr = sympy.S.One  # 1 where the enclosing sums include this term, else 0
+
+    def binding(self, letter: str, value: Expr, size: Expr) -> "Scope":
+        return replace(self, bound={**self.bound, letter: (value, size)})
+
+    def index(self, written: Node) -> tuple[Expr, Expr]:
+        """An index's value, and the size that it runs over."""
+        letter = written.text
+        if letter in self.bound:
+            return self.bound[letter]
+        if letter.isdigit():
+            return sympy.Integer(letter), ANY
+        if len(letter) > 1 or not letter.islower():
+            raise UnreadableError(f"{letter} is not an index", written.at)
+        size = range_by_use(letter, self.whole, self.setting) or "N"
+        return index(letter), size_of(size, self.setting)
+
+    def subscripted(self, value: Tensor, indices: list[Node], what: str) -> Tensor:
+        if len(indices) > len(value.shape):
+            raise UnreadableError(f"{what} has too many indices", indices[0].at)
+        if value.shape == (ANY, ANY) and len({self.index(i)[1] for i in indices} - {ANY}) > 1:
+            raise UnreadableError("These two indices run over different sizes", indices[0].at)
+        places = []
+        for written, axis in zip(indices, value.shape, strict=False):
+            place, size = self.index(written)
+            if size != axis and ANY not in (size, axis):
+                problem = f"{what} has {axis} entries, but {written.text} runs to {size}"
+                raise UnreadableError(problem, written.at)
+            if place.is_Integer and not 1 <= place <= (axis if axis.is_Integer else 9):
+                raise UnreadableError(f"{what} has no entry {place}; count from 1", written.at)
+            places.append(place)
+        return value.indexed(places) if places else value
+
+    def symbol(self, spelled: Spelled, at: int) -> tuple[str, Tensor]:
+        """The symbol's proper name, and its value with the indices applied."""
+        name, _, indices, scripts = spelled
+        if name in self.arguments:
+            return "", self.subscripted(self.arguments[name], indices, name)
+        if name == "x" and indices and (len(indices) == 2 or self.is_sample(indices[0])):
+            name = "X"
+        if name == "k" and len(indices) == 2:
+            name = "K"
+        if name == "m" and not indices and "m" not in self.setting.declared:
+            name = "N"
+        if name in self.setting.shapes:
+            shape = tuple(size_of(size, self.setting) for size in self.setting.shapes[name])
+            value = Tensor(shape, lambda *places: entry(name, *places))
+            return name, self.subscripted(value, indices, name)
+        if name in ("N", "D") and not indices:
+            return name, scalar(size_of(name, self.setting))
+        sized = [written.text for written in indices] in ([], ["N"], ["n"], ["D"])
+        if name == "ones" or (name == "e" and any(script.text == "T" for script in scripts)):
+            return "", ONES if sized else self.subscripted(ONES, indices, name)
+        if name == "I" and sized:
+            return "", IDENTITY
+        if name in ("I", "delta") and len(indices) == 2:
+            return "", self.subscripted(IDENTITY, indices, name)
+        if name == "e" and not indices:
+            return "", scalar(sympy.E)
+        raise UnreadableError(f"The symbol {name} has no meaning here", at)
+
+    def is_sample(self, written: Node) -> bool:
+        """Whether `x_i` is sample i, rather than coordinate i of the point x."""
+        if "x" in self.setting.declared:
+            return False
+        return self.index(written)[1] in (ANY, size_of("N", self.setting))

@@ -1,0 +1,97 @@
+"""Works out which symbol a letter and its scripts spell, and what each index runs over."""
+
+from typing import NamedTuple
+
+from svmref.symbolic.setting import MAY_BE_STARRED, Setting
+from svmref.symbolic.syntax.parsing import Node
+
+
+class Spelled(NamedTuple):
+    name: str
+    variant: str  # how it was written, without indices: "lambda*"
+    indices: list[Node]
+    scripts: list[Node]  # powers and transposes, still to be applied
+
+
+def base_and_scripts(node: Node) -> tuple[Node, tuple[Node, ...]]:
+    return (node.parts[0], node.parts[1:]) if node.kind == "factor" else (node, ())
+
+
+def index_list(script: Node) -> list[Node] | None:
+    """The letters and digits of `_{ij}`, `_{i,1}` or `^{(i)}`; None if it holds anything else."""
+    parts = script.parts
+    if script.text == "^":
+        if len(parts) != 1 or (parts[0].kind, parts[0].text) != ("bracket", "("):
+            return None
+        parts = parts[0].parts
+    leaves = [leaf for part in parts for leaf in (part.parts if part.kind == "product" else [part])]
+    if all(leaf.kind == "NAME" or leaf.text.isdigit() for leaf in leaves):
+        return leaves
+    return None
+
+
+def spell(node: Node, setting: Setting) -> Spelled:
+    base, scripts = base_and_scripts(node)
+    spellings = setting.spellings
+    name, variant = spellings.get(base.text, base.text), base.text
+    if name.startswith("d/d"):
+        name = "d/d" + spellings.get(name[3:], name[3:])
+    samples: list[Node] = []
+    indices: list[Node] = []
+    rest: list[Node] = []
+    for script in scripts:
+        label = "".join(leaf.text for leaf in script.walk() if not leaf.parts)
+        is_power = script.text == "^" and label.isdigit() and script.parts[0].kind == "NUMBER"
+        if f"{name}_{label}" in spellings and not is_power:
+            name, variant = spellings[f"{name}_{label}"], f"{variant}_{label}"
+        elif name.startswith("d/d") and name[3:] + "_" + label in spellings:
+            name = "d/d" + spellings[name[3:] + "_" + label]
+        elif script.kind == "TAG" and script.text == "*" and name in MAY_BE_STARRED:
+            variant += "*"
+        elif script.kind == "TAG":
+            rest.append(script)
+        elif script.text == "_" and (found := index_list(script)):
+            indices += found
+        elif setting.shapes.get(name) and (found := _sample_number(script)):
+            samples += found
+        else:
+            rest.append(script)
+    indices = samples + indices
+    if len(setting.shapes.get(name, "")) == 2 or name in ("x", "delta"):
+        indices = [digit for written in indices for digit in _digits(written)]
+    if len(indices) == 2 and f"{name}_{indices[0].text}" in spellings:
+        variant = f"{name}_{indices.pop(0).text}"
+        name = spellings[variant]
+    return Spelled(name, variant, indices, rest)
+
+
+def _sample_number(script: Node) -> list[Node] | None:
+    if script.text == "^" and [part.text for part in script.parts] in (["i"], ["j"]):
+        return list(script.parts)
+    return index_list(script)
+
+
+def _digits(written: Node) -> list[Node]:
+    """`K_{12}` has two indices."""
+    if written.kind == "NUMBER" and len(written.text) == 2:
+        return [written._replace(text=digit) for digit in written.text]
+    return [written]
+
+
+def range_by_use(letter: str, node: Node, setting: Setting) -> str | None:
+    """The size ("N", "D" or "F") of the first axis that `letter` indexes within `node`."""
+    if node.kind == "big" and _binds(node, letter):
+        return None
+    if node.kind == "factor" and node.parts[0].kind == "NAME":
+        name, _, indices, _ = spell(node, setting)
+        # x_i may be a sample or a coordinate of x, so it says nothing.
+        shape = {1: "", 2: "ND"}.get(len(indices), "") if name == "x" else setting.shapes.get(name)
+        for written, size in zip(indices, shape or "", strict=False):
+            if written.text == letter:
+                return size
+    return next(filter(None, (range_by_use(letter, part, setting) for part in node.parts)), None)
+
+
+def _binds(big: Node, letter: str) -> bool:
+    below = next((part for part in big.parts[:-1] if part.text == "_"), None)
+    return below is not None and next(n for n in below.walk() if not n.parts).text == letter

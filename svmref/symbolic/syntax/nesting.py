@@ -1,0 +1,182 @@
+"""Pairs brackets and bars, and gives every script and command its argument in full.
+
+TeX lets one write `\\frac12`, `x^2` and `|a||b|`. After this step the grammar sees none of that.
+"""
+
+import re
+from dataclasses import dataclass
+
+from svmref.symbolic.limits import MAX_NESTING
+from svmref.symbolic.syntax.scanning import Token
+from svmref.symbolic.verdicts import UnreadableError
+
+CLOSERS = {"(": ")", "[": "]", "{": "}", "\\{": "\\}", "<": ">", "|": "|", "||": "||"}
+_HAS_TWO_INDICES = {"x", "X", "K", "k", "Q", "G", "H", "I", "delta", "sum"}
+_TAGS = {"*", "+", "-", "'", "T"}
+
+
+@dataclass(frozen=True)
+class Group:
+    """A bracket and what it holds. A script is a group whose `text` is "_" or "^"."""
+
+    text: str
+    items: list["Token | Group"]
+    at: int
+    kind: str = "GROUP"
+
+
+Item = Token | Group
+
+
+def nest(tokens: list[Token]) -> list[Item]:
+    return _Nester(tokens).sequence(None, 0)
+
+
+def ends_operand(item: Item) -> bool:
+    return item.kind in ("NAME", "NUMBER", "GROUP", "SCRIPT", "TAG")
+
+
+class _Nester:
+    def __init__(self, tokens: list[Token]):
+        self.waiting = tokens[::-1]
+        self.end = Token("EOF", "", tokens[-1].at if tokens else 0)
+
+    def peek(self, ahead: int = 0) -> Token:
+        return self.waiting[-1 - ahead] if ahead < len(self.waiting) else self.end
+
+    def take(self) -> Token:
+        return self.waiting.pop() if self.waiting else self.end
+
+    def sequence(self, opener: Token | None, depth: int) -> list[Item]:
+        if opener and depth > MAX_NESTING:
+            raise UnreadableError(f"Brackets may be nested {MAX_NESTING} deep", opener.at)
+        items: list[Item] = []
+        while self.waiting:
+            token = self.take()
+            side = token.kind if token.kind in ("LEFT", "RIGHT") else ""
+            if side:
+                token = self.take()
+            if opener and side != "LEFT" and self.closes(token, opener, items):
+                return items
+            if token.kind == "CLOSE" or side == "RIGHT":
+                raise UnreadableError(f"This {token.text} closes nothing", token.at)
+            if not (opener and token.kind == "GAP"):
+                items += self.starting_with(token, items, depth)
+        if opener:
+            raise UnreadableError(f"This {opener.text} is never closed", opener.at)
+        return items
+
+    def closes(self, token: Token, opener: Token, items: list[Item]) -> bool:
+        if opener.text not in ("|", "||"):
+            return token.text == CLOSERS[opener.text] and (
+                token.kind == "CLOSE" or opener.kind == "REL"
+            )
+        if not items or not (ends_operand(items[-1]) or items[-1].text == "*"):
+            return False
+        if opener.text == "||" and token.text == self.peek().text == "|":
+            self.take()
+            return True
+        return token.text == opener.text
+
+    def starting_with(self, token: Token, before: list[Item], depth: int) -> list[Item]:
+        if token.kind == "BAR" and self.peek().kind == "BAR":
+            self.take()
+            token = token._replace(text="||")
+        if token.text == "[" and token.glued and before and self.holds_only_indices():
+            return [Group("_", self.sequence(token, depth + 1), token.at, "SCRIPT")]
+        if token.kind in ("OPEN", "BAR", "BARS") or self.opens_inner_product(token):
+            items = self.sequence(token, depth + 1)
+            if token.text == "{" and (not items or (len(items) == 1 and items[0].kind != "NUMBER")):
+                return items
+            return [Group(token.text, items, token.at)]
+        if token.kind in ("SUB", "SUP"):
+            return self.script(token, before, depth)
+        if token.kind == "FRAC":
+            return [token, self.argument(depth), self.argument(depth)]
+        if token.kind == "SQRT":
+            if self.peek().text == "[":
+                raise UnreadableError("Write this root as a power", token.at)
+            return [token, self.argument(depth, whole_number=True)]
+        if token.kind == "STACK":
+            return self.stacked(token, depth)
+        if token.text == "*" and self.peek().kind in ("REL", "CLOSE", "COMMA", "SUP", "SUB", "EOF"):
+            return [token._replace(kind="TAG")]
+        return [token]
+
+    def holds_only_indices(self) -> bool:
+        """Whether a square bracket is Python's indexing, as in `alpha[i]` or `x[i, k]`."""
+        ahead = "".join(self.peek(step).text for step in range(4))
+        return re.match(r"[i-l0-9](,[i-l0-9d])?\]", ahead) is not None
+
+    def opens_inner_product(self, token: Token) -> bool:
+        """Whether a less-than sign starts `<u, v>`."""
+        if token.text != "<":
+            return False
+        ahead = [later for later in self.waiting[:-40:-1] if later.kind in ("REL", "COMMA")]
+        if [later.text for later in ahead[:2]] != [",", ">"]:
+            return False
+        after = self.peek(self.waiting[::-1].index(ahead[1]) + 1)
+        return after.kind != "NUMBER"
+
+    def argument(self, depth: int, whole_number: bool = False) -> Group:
+        while self.peek().kind == "GAP":
+            self.take()
+        token = self.take()
+        if token.kind == "LEFT":
+            token = self.take()
+        if depth > MAX_NESTING:
+            raise UnreadableError(f"Brackets may be nested {MAX_NESTING} deep", token.at)
+        if token.text == "{":
+            return Group("{", self.sequence(token, depth + 1), token.at)
+        if token.kind == "NUMBER" and len(token.text) > 1 and not whole_number:
+            if not token.text.isdigit():
+                raise UnreadableError("Put braces around this number", token.at)
+            self.waiting.append(Token("NUMBER", token.text[1:], token.at + 1, True))
+            token = token._replace(text=token.text[0])
+        if token.kind in ("EOF", "CLOSE", "SUB", "SUP", "REL"):
+            raise UnreadableError("Something is missing here", token.at)
+        return Group("{", self.starting_with(token, [], depth + 1), token.at)
+
+    def script(self, mark: Token, before: list[Item], depth: int) -> list[Item]:
+        base = before[-1].text if before else ""
+        items = self.argument(depth, whole_number=True).items
+        if len(items) == 1 and items[0].kind != "GROUP" and self.peek().glued:
+            items += self.rest_of_plain_script(mark, base, items[0], depth)
+        if len(items) == 1 and isinstance(items[0], Group) and mark.text + items[0].text == "_(":
+            items = items[0].items
+        tags: list[Item] = []
+        while items and items[0].text in _TAGS and (items[0].kind != "SIGN" or len(items) == 1):
+            tags.append(Token("TAG", items.pop(0).text, mark.at))
+        if not items and not tags:
+            raise UnreadableError("This script is empty", mark.at)
+        return [*tags, Group(mark.text, items, mark.at, "SCRIPT")] if items else tags
+
+    def rest_of_plain_script(self, mark: Token, base: str, first: Item, depth: int) -> list[Item]:
+        """What plain text means by `K_ij`, `x^-1`, `sum_i,j`, `sum_i=1` and `min_w,b`."""
+        if first.at > mark.at + 1 or first.at == mark.at:
+            return []
+        following = self.peek()
+        if mark.text == "^":
+            negative = first.text == "-" and following.kind == "NUMBER"
+            return [self.argument(depth, whole_number=True)] if negative else []
+        rest: list[Item] = []
+        is_index = following.text in tuple("ijkl") or following.text.isdigit()
+        if base in _HAS_TWO_INDICES and is_index and self.peek(1).text not in ("(", "_"):
+            rest.append(self.take())
+        while base in ("sum", "min", "max") and self.peek().glued and self.peek().text in ",=":
+            if not self.waiting:
+                break
+            rest += [self.take(), self.take()]
+        return rest
+
+    def stacked(self, command: Token, depth: int) -> list[Item]:
+        first = self.argument(depth)
+        if command.text == "underbrace":
+            if self.peek().kind == "SUB":
+                self.take()
+                self.argument(depth)
+            return [first]
+        main = self.argument(depth).items
+        if command.text == "underset":
+            return [*main, Group("_", first.items, first.at, "SCRIPT")]
+        return main

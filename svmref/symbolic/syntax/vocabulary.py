@@ -1,0 +1,119 @@
+"""The commands, words and signs that are read, and the token that each becomes."""
+
+Meaning = tuple[str, str]
+
+
+def _all(spellings: str, kind: str, text: str | None = None) -> dict[str, Meaning]:
+    return {spelling: (kind, text or spelling) for spelling in spellings.split()}
+
+
+GREEK = _all(
+    "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi psi "
+    "omega ell Gamma Delta Theta Lambda Phi Psi Omega Xi",
+    "NAME",
+)
+FUNCTIONS = _all("exp log tanh sign abs norm diag dot", "NAME") | {
+    "ln": ("NAME", "log"),
+    "sgn": ("NAME", "sign"),
+    "Abs": ("NAME", "abs"),
+}
+
+# Read with or without a backslash.
+WORDS: dict[str, Meaning] = {
+    **GREEK,
+    **FUNCTIONS,
+    **_all("new old hinge distance dist margin width SV SVM", "NAME"),
+    **_all("max Max", "EXTREME", "max"),
+    **_all("min Min", "EXTREME", "min"),
+    **_all("sum Sum Sigma", "BIG", "sum"),
+    **_all("sqrt", "SQRT"),
+    **_all("argmin", "SENSE", "min"),
+    **_all("argmax", "SENSE", "max"),
+    **_all("forall", "FORALL"),
+}
+
+COMMANDS: dict[str, Meaning] = {
+    **WORDS,
+    **_all("varphi", "NAME", "phi"),
+    **_all("varepsilon", "NAME", "epsilon"),
+    **_all("infty", "NAME"),
+    **_all("top intercal transpose", "NAME", "T"),
+    **_all("prime", "TAG", "'"),
+    **_all("star ast", "OP", "*"),
+    **_all("frac tfrac dfrac cfrac nicefrac", "FRAC", "frac"),
+    **_all("over", "OVER"),
+    **_all("cdot times bullet cdotp", "OP", "."),
+    **_all("odot circ", "OP", "o"),
+    **_all("div", "OP", "/"),
+    **_all("le leq leqslant leqq preceq", "REL", "<="),
+    **_all("ge geq geqslant geqq succeq", "REL", ">="),
+    **_all("ne neq", "REL", "!="),
+    **_all("lt", "REL", "<"),
+    **_all("gt", "REL", ">"),
+    **_all("equiv coloneqq triangleq leftarrow gets", "REL", "="),
+    **_all("in", "REL"),
+    **_all("| Vert lVert rVert parallel", "BARS", "||"),
+    **_all("vert lvert rvert", "BAR", "|"),
+    **_all("mid colon", "COLON", ":"),
+    **_all("{ lbrace", "OPEN", "\\{"),
+    **_all("} rbrace", "CLOSE", "\\}"),
+    **_all("lbrack", "OPEN", "["),
+    **_all("rbrack", "CLOSE", "]"),
+    **_all("langle", "OPEN", "<"),
+    **_all("rangle", "CLOSE", ">"),
+    **_all("left bigl Bigl biggl Biggl", "LEFT"),
+    **_all("right bigr Bigr biggr Biggr", "RIGHT"),
+    **_all("dots ldots cdots dotsc", "DOTS", "..."),
+    **_all("partial nabla", "PARTIAL", "partial"),
+    **_all("implies Rightarrow Longrightarrow rightarrow to therefore", "SO"),
+    **_all("iff Leftrightarrow Longleftrightarrow", "SO"),
+    **_all("land wedge", "AND"),
+    **_all("newline cr", "BREAK"),
+    **_all("quad qquad", "GAP"),
+    **_all("hat widehat", "ACCENT", "hat"),
+    **_all("bar overline", "ACCENT", "bar"),
+    **_all("tilde widetilde", "ACCENT", "tilde"),
+    **_all("mathbf boldsymbol pmb bm vec textbf mathbb mathds mathbbm bold", "FONT", "bold"),
+    **_all("mathcal mathscr mathit mathsf mathtt boxed mathop substack underline", "FONT", "plain"),
+    **_all("text textrm textit textnormal mathrm operatorname mbox", "FONT", "text"),
+    **_all("underset overset stackrel underbrace", "STACK"),
+    **_all(
+        ", ; : ! > ( ) [ ] big Big bigg Bigg limits nolimits displaystyle textstyle nonumber notag "
+        "bf rm it cal sf enspace thinspace",
+        "SPACE",
+    ),
+}
+
+SIGNS: dict[str, Meaning] = {
+    **_all("+ -", "SIGN"),
+    **_all("* /", "OP"),
+    **_all("@ .", "OP", "."),
+    **_all("< > <= >= != =", "REL"),
+    **_all("== :=", "REL", "="),
+    **_all("=> ==> <=> ->", "SO"),
+    **_all("( [ {", "OPEN"),
+    **_all(") ] }", "CLOSE"),
+    **_all("^ **", "SUP", "^"),
+    **_all("_", "SUB"),
+    **_all("'", "TAG"),
+    **_all(".T", "TAG", "T"),
+    **_all(", ;", "COMMA", ","),
+    **_all(":", "COLON"),
+    **_all("|", "BAR"),
+    **_all("&", "AMPERSAND"),
+    **_all("... ..", "DOTS", "..."),
+    **_all("$ ~ `", "SPACE"),
+}
+
+# Regular expressions, matched as whole words in any case.
+PHRASES: dict[str, Meaning] = {
+    r"subject[\s~\\]+to(\s+(the\s+)?constraints?)?|such\s+that|s\.\s?t\b\.?|s/t|st": ("ST", "s.t."),
+    r"(arg\s+)min|minimi[sz]e": ("SENSE", "min"),
+    r"(arg\s+)max|maximi[sz]e": ("SENSE", "max"),
+    r"for(\s+(all|each|every|any))?": ("FORALL", "for all"),
+    r"over|with\s+respect\s+to|w\.r\.t\b\.?|wrt": ("WRT", "over"),
+    r"where|with": ("WHERE", "where"),
+    r"and": ("AND", "and"),
+    r"so|hence|thus|therefore": ("SO", "so"),
+    r"in": ("REL", "in"),
+}

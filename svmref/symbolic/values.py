@@ -1,0 +1,56 @@
+"""Evaluates a formula at numbers that the caller supplies."""
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from typing import Any
+
+from svmref.symbolic.limits import Budget
+from svmref.symbolic.proving.context import context_of
+from svmref.symbolic.proving.evaluation import evaluate_guarded, size_at
+from svmref.symbolic.proving.points import Entry, Number, Point
+from svmref.symbolic.reading.formulas import AXES, Formula
+from svmref.symbolic.setting import STANDARD, Setting
+
+_STEPS = 50_000_000
+
+
+def value_at(
+    formula: Formula, values: Mapping[str, Any], setting: Setting = STANDARD, **indices: int
+) -> Any:
+    """A float, or nested lists of floats. Indices count from 1.
+
+    `values` maps names such as "alpha", "X", "K" or "phi(X)" to numbers or arrays. A symbol that
+    the setting defines may be left out. Raises KeyError if any other is missing.
+    """
+    context = context_of(setting)
+    point = _GivenPoint(context, 0, dict(setting.sizes))
+    for name, array in values.items():
+        point.known.update(_entries(name, (), array))
+        for size in context.shape_of(name):
+            point.sizes[str(size)], array = len(array), array[0]
+    budget = Budget(_STEPS)
+
+    def entries(at: dict[str, int], axis: int) -> Any:
+        if axis == len(formula.shape):
+            return float(evaluate_guarded(formula.expr, formula.guards, point, at, budget))
+        places = range(1, size_at(formula.shape[axis], point) + 1)
+        return [entries(at | {AXES[axis].name: n}, axis + 1) for n in places]
+
+    return entries(indices, 0)
+
+
+class _GivenPoint(Point):
+    @property
+    def fixed_indices(self) -> dict[str, int]:
+        return {}
+
+    def draw(self, entry: Entry) -> Number:
+        raise KeyError(f"No value was given for {entry[0]}")
+
+
+def _entries(name: str, places: tuple[int, ...], array: Any) -> Iterator[tuple[Entry, Number]]:
+    if isinstance(array, list | tuple) or getattr(array, "ndim", 0):
+        for place, item in enumerate(array, 1):
+            yield from _entries(name, (*places, place), item)
+    else:
+        yield (name, places), Fraction(float(array))
