@@ -2,6 +2,7 @@
 
 import io
 import textwrap
+from dataclasses import replace
 
 import matplotlib.style
 import numpy as np
@@ -68,7 +69,7 @@ def _figure(scene: Scene, scale: float) -> Figure:
         top -= row_height
     if key:
         figure.legend(
-            [_artist(mark) for mark in key],
+            [_artist(_sample(mark)) for mark in key],
             [mark.name for mark in key],
             loc="upper center",
             bbox_to_anchor=(0.5, footer / height),
@@ -81,6 +82,11 @@ def _figure(scene: Scene, scale: float) -> Figure:
         )
     figure.text(0.5, 5 / height, "\n".join(message), ha="center", va="bottom", linespacing=1.4)
     return figure
+
+
+def _sample(mark: Line | Area | Dots) -> Line | Area | Dots:
+    """The mark, small enough for a line of the key."""
+    return replace(mark, radius=min(mark.radius, 6.5)) if isinstance(mark, Dots) else mark
 
 
 def _draw(axes: Axes, panel: Panel) -> None:

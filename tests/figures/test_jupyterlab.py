@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from tests.jupyterlab import PATIENCE, jupyterlab  # noqa: F401
+from tests.jupyterlab import jupyterlab  # noqa: F401
 
 expect = pytest.importorskip("playwright.sync_api").expect
-TIMEOUT = {"timeout": 1000 * PATIENCE}
+TIMEOUT = {"timeout": 60_000}
 WIDGETS = "margins hard_margin soft_margin duality bias kernel squared_slack smo tuning".split()  # noqa: SIM905
 
 
@@ -79,7 +79,7 @@ def test_points_are_dragged_added_relabelled_and_removed(run):
     widget.click("relabel", (3, 1))
     widget.shows("widest band", "3.61")
     widget.click("remove", (0, 2))
-    widget.shows("widest band", "5.44")
+    widget.shows("widest band", "4.92")  # 11/√5, from (2.5, 0) to the line 2x₁ + x₂ = −6
 
     widget.output.get_by_role("button", name="Start again").click()
     widget.shows("widest band", "3.05")

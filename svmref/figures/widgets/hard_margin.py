@@ -28,8 +28,8 @@ def draw(board: Board) -> Scene:
         scene.readouts |= dict.fromkeys(["widest band", "your share", "support vectors"], "none")
         scene.tone = "warning"
         scene.message = (
-            "Infeasible: no line separates these points. The diamond is a weighted mean of circles"
-            " and also of squares, so it would have to lie on both sides."
+            "Infeasible: no line separates these points. The hollow diamond is a weighted mean of"
+            " circles and also of squares, so it would have to lie on both sides."
         )
         return scene
 
