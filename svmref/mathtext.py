@@ -66,9 +66,7 @@ def find_spans(text: str, *, latex: bool = False) -> list[Span]:
     for start, found in _scan(text, _LATEX if latex else _MARKDOWN):
         line += text.count("\n", counted, start)
         counted = start
-        body = found.body
-        if "\n" in body and text[text.rfind("\n", 0, start) + 1 : start].lstrip()[:1] == ">":
-            body = re.sub(r"\n[ \t]*(?:> ?)+", "\n", body)
+        body = _unquoted(found.body, text, start) if "\n" in found.body else found.body
         below = body[: len(body) - len(body.lstrip())].count("\n")
         tex = collapse_backslashes(body.strip())
         spans.append(Span(found.kind, start, found.end, line, tex, found.display, line + below))
@@ -131,6 +129,13 @@ def restore(masked: str, spans: list[Span], show: Callable[[Span], str]) -> str:
         return show(spans[number]) if number < len(spans) else ""
 
     return re.sub("⟦\ue003([0-9]{1,9})⟧", shown, masked)
+
+
+def _unquoted(body: str, text: str, start: int) -> str:
+    """Without the marks of the block quote, if any, that the formula opens in."""
+    before = text[text.rfind("\n", 0, start) + 1 : start]
+    depth = before[: len(before) - len(before.lstrip("> \t"))].count(">")
+    return re.sub(rf"\n(?:[ \t]*> ?){{0,{depth}}}", "\n", body)
 
 
 def _scan(text: str, openers: re.Pattern[str]) -> Iterator[tuple[int, _Found]]:
@@ -241,12 +246,14 @@ _DOLLAR_OR_BRACE = re.compile(r"\\.|[${}]|\n[ \t]*\n")
 
 def _closing_dollar(text: str, after: int) -> int | None:
     r"""The next $, passing over those inside \text{...}."""
-    depth, first = 0, None
+    depth, inner, first = 0, 0, None
     for mark in _DOLLAR_OR_BRACE.finditer(text, after, after + LONGEST_FORMULA):
         if mark[0] == "$":
             if depth <= 0 or not re.search(r"\\(text|mbox)", text[after : first or mark.start()]):
                 return mark.start()
-            first = first or mark.start()
+            first, inner = first or mark.start(), inner + 1
+            if inner > 20:
+                break
         elif mark[0][0] == "\n":
             break
         depth += (mark[0] == "{") - (mark[0] == "}")

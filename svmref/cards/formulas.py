@@ -16,7 +16,10 @@ _ONLY_MATHS = re.compile(
 def answer_formulas(source: Source, answer: Stretch) -> list[Span]:
     """The formulas that open an answer, if no words go with them."""
     opening = _ONLY_MATHS.match(source.covered, answer.start, answer.end)
-    return _maths(source, Stretch(*opening.span(1))) if opening else []
+    if opening:
+        return _maths(source, Stretch(*opening.span(1)))
+    first = _maths(source, answer)[:1]  # on display, it is a paragraph whatever follows
+    return [s for s in first if s.display and not source.text[answer.start : s.start].strip("> \n")]
 
 
 def typeable(source: Source, answer: Stretch) -> Span | None:

@@ -5,12 +5,12 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from svmref.cards.card import Card, Kind, Notes
 from svmref.cards.formulas import record_formulas, typeable
-from svmref.cards.macros import Macro, definitions
+from svmref.cards.macros import Macro, definitions, expand
 from svmref.cards.metadata import Label, read_metadata
 from svmref.cards.source import Source, Stretch
 from svmref.cards.syntaxes import detection
@@ -45,6 +45,7 @@ def parse_notes(
 
     note_ids = list(_note_ids(source, entries, labels))
     formulas = record_formulas(source, list(zip(note_ids, entries, strict=True)), metadata.roles)
+    formulas = {at: replace(each, tex=expand(each.tex, macros)) for at, each in formulas.items()}
     title = _title(source)
     deck = _deck(metadata.deck, file.relative_to(root), title)
     cards = []

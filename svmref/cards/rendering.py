@@ -135,8 +135,8 @@ def _extras(state: StateInline, silent: bool) -> bool:
     if found is None or (found["wiki"] and state.src[state.pos - 1 : state.pos].isalnum()):
         return False
     tag = (found["tag"] or "").lower()
-    closed_later = f"</{tag}>" in state.src[state.pos :].lower()
-    if tag and not (tag == "br" or tag.startswith("/") or closed_later or tag in ("mark", "ins")):
+    needs_closing = tag.isalpha() and tag not in ("br", "mark")
+    if needs_closing and f"</{tag}>" not in state.src[state.pos : state.pos + 5000].lower():
         return False  # as in "the <b> element"
     if not silent:
         if tag:

@@ -38,7 +38,7 @@ class Source:
         self.front_matter = text[: front_matter_end(text)]
         body = re.sub(r".", " ", self.front_matter) + text[len(self.front_matter) :]
         self.spans = find_spans(body)
-        self.covered = cover(body, self.spans)
+        self.covered = cover(body, self.spans).replace("\N{NO-BREAK SPACE}", " ")
         self._span_starts = [span.start for span in self.spans]
         self._line_ends = [end.start() for end in re.finditer("\n", text)]
 

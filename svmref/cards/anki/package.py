@@ -57,7 +57,8 @@ class _DatedNote(genanki.Note):  # type: ignore[misc]
 
 
 def package_bytes(notes: list[Note], media: dict[str, bytes]) -> bytes:
-    decks = {name: genanki.Deck(_deck_id(name), name) for name in {note.deck for note in notes}}
+    names = dict.fromkeys(note.deck for note in notes)
+    decks = {name: genanki.Deck(_deck_id(name), name) for name in names}
     for position, (note, changed) in enumerate(zip(notes, change_times(notes), strict=True), 1):
         decks[note.deck].add_note(_DatedNote(note, changed, position))
     # genanki's own writer leaves a copy of the deck in the temporary folder.

@@ -12,9 +12,7 @@ MATHS = FILLERS["maths"]
 Kind = Literal["heading", "item", "formula", "code", "prose"]
 
 _BULLET = re.compile(r"[ \t]*(?:[-*+•◦▪‣–]|\\item|\(?(?P<number>\d{1,3}|[a-z])[.)])[ \t]+")
-_HEADING = re.compile(
-    r"#{1,6}[ \t]+(.*?)[ \t#]*$|\\(?:chapter|(?:sub)*section|paragraph)\*?\{(.*)\}"
-)
+_HEADING = re.compile(r"#{1,6}[ \t]+(.*)|\\(?:chapter|(?:sub)*section|paragraph)\*?\{(.*)\}")
 _RULE = re.compile(r"([-=_*])(?: ?\1){2,}$")
 _LATEX_STRUCTURE = re.compile(r"\\(?:(?:begin|end|label)\{[^}]*\}(?:\[.*\])?|maketitle|newpage)$")
 _QUESTION_OR_ANSWER = re.compile(r"\**(?:(Q|Question) ?\d*|A|Ans|Answer)\**:\**\s+")
@@ -38,6 +36,7 @@ class Piece:
 
 
 def cut(text: str, latex: bool) -> list[Piece]:
+    text = text.replace("\N{NO-BREAK SPACE}", " ")
     preamble = text.find("\\begin{document}") if latex else front_matter_end(text)
     text = re.sub(r".", " ", text[: max(preamble, 0)]) + text[max(preamble, 0) :]
     spans = find_spans(text, latex=latex)
@@ -76,17 +75,23 @@ def _is_listing(text: str, span: Span) -> bool:
 
 
 def _as_markdown(text: str, span: Span) -> str:
-    if span.kind != "maths":
-        return text[span.start : span.end] if span.kind == "code" else ""
-    tex = "\n".join(line.strip() for line in span.tex.splitlines() if line.strip())
-    if not span.display:
-        return f"${' '.join(tex.split())}$"
-    return f"$$\n{tex}\n$$" if "\n" in tex else f"$${tex}$$"
+    written = text[span.start : span.end]
+    if span.kind == "code":
+        fence = re.match(r"`{3,}|~{3,}", written)
+        never_closed = fence and find_spans(f"{written}\n.")[0].end > len(written)
+        return f"{written}\n{fence[0]}" if fence and never_closed else written
+    if span.kind == "comment":
+        return ""
+    tex = _defused("\n".join(line.strip() for line in span.tex.splitlines() if line.strip()))
+    if span.display:
+        return f"$$\n{tex}\n$$" if "\n" in tex else f"$${tex}$$"
+    tex = " ".join(tex.split())
+    return f"${tex}$" if written.startswith("$") else rf"\({tex}\)"
 
 
 def _defused(prose: str) -> str:
     """A mark that never closed here could find a partner in the next card."""
-    return re.sub(r"`{3,}|~{3,}|\$\$|<!--", lambda mark: "\\" + "\\".join(mark[0]), prose)
+    return re.sub(r"`{3,}|~{3,}|\${2,}|<!--", lambda mark: "\\" + "\\".join(mark[0]), prose)
 
 
 def _add_line(pieces: list[Piece], piece: Piece) -> None:
@@ -99,7 +104,7 @@ def _add_line(pieces: list[Piece], piece: Piece) -> None:
             pieces[-1] = replace(previous, kind="heading")
         return
     if heading := _HEADING.match(text):
-        piece = replace(piece, kind="heading", text=heading[1] or heading[2] or "")
+        piece = replace(piece, kind="heading", text=_without_hashes(heading[1] or heading[2] or ""))
     elif bullet := _BULLET.match(text):
         mark = f"{bullet['number']}." if (bullet["number"] or "").isdigit() else "-"
         indent = text[: len(text) - len(text.lstrip())]
@@ -117,6 +122,11 @@ def _add_line(pieces: list[Piece], piece: Piece) -> None:
         piece = replace(piece, kind="formula")
     if piece.text:
         pieces.append(piece)
+
+
+def _without_hashes(heading: str) -> str:
+    bare = heading.rstrip("#")
+    return bare.strip() if bare.endswith(" ") else heading  # "## C#" keeps its own
 
 
 def _is_title(piece: Piece) -> bool:

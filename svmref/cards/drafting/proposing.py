@@ -58,7 +58,8 @@ def as_notes(drafts: list[Draft], name: str) -> str:
             f"<!-- from line {draft.lines.start} -->\n"
             f"<!-- card: {id}{f'-{seen[id]}' if seen[id] > 1 else ''} -->\n"
             + _tagged("Q", draft.question)
-            + ("\n\n" if "\n" in draft.question else "\n")
+            # A blank line ends any formula that the question leaves open.
+            + ("\n\n" if re.search(r"[\n\\$`]", draft.question) else "\n")
             + _tagged("A", "\n\n".join(answer))
         )
     return "\n\n".join(cards) + "\n"

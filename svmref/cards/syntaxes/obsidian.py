@@ -15,7 +15,7 @@ _BLOCK = re.compile(
 _LINE = re.compile(r".+")
 _DIVIDER = re.compile(r"^[ \t]*(\?\??)[ \t]*$", re.MULTILINE)
 _COLONS = re.compile(r"(?<!:):{2,3}(?!:)")
-_HIGHLIGHT = re.compile(r"(?<!=)==(?![\s=])(.+?)(?<![\s=])==(?!=)(?:\^\[[^\]\n]*\])?")
+_HIGHLIGHT = re.compile(r"(?<!=)==(?![\s=])(.{1,1000}?)(?<![\s=])==(?!=)(?:\^\[[^\]\n]*\])?")
 _LEADER = re.compile(r"[ \t]*(?:(?:[-*+]|\d+\.)[ \t]+)?(?:#flashcards\S*[ \t]+)?")
 _CODE_NAME = re.compile(r"\b(?:std|boost|cv|self|crate)::|::\w+[(<]|\[::|::\d*\]")
 
@@ -29,7 +29,7 @@ def evidence(source: Source) -> int:
     separators = sum(
         _separator(source, Stretch(*line.span())) is not None
         for line in _LINE.finditer(source.covered)
-        if "::" in line[0]
+        if "::" in line[0].strip(": \t")
     )
     return separators + len(_DIVIDER.findall(source.covered)) + is_tagged(source)
 
@@ -66,12 +66,11 @@ def _separator(source: Source, line: Stretch) -> re.Match[str] | None:
     """The colons between question and answer: not those of std::vector or of a ::: fence."""
     if source.covered[line.start : line.end].lstrip().startswith(":::"):
         return None
-    names = [name.span() for name in source.search(_CODE_NAME, line)]
+    in_names = {at for name in source.search(_CODE_NAME, line) for at in range(*name.span())}
     found = [
         colons
         for colons in source.search(_COLONS, line)
-        if source.covered[colons.start() - 1] == "?"
-        or not any(start <= colons.start() < end for start, end in names)
+        if source.covered[colons.start() - 1] == "?" or colons.start() not in in_names
     ]
     set_apart = [colons for colons in found if source.covered[colons.start() - 1] in " ?"]
     return next(iter(set_apart or found), None)

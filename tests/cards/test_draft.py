@@ -1,0 +1,141 @@
+import random
+
+import pytest
+
+from svmref.cards.drafting.proposing import as_notes, propose, with_refutations
+from svmref.cli import main
+from tests.cards.samples import parsed, sides, write
+
+# As a web page's cards come out when copied as text: no blank lines, and some answers lost.
+EXPORT = r"""Mechanics
+What is momentum?
+Mass times velocity.
+Suppose a body moves with
+\[v = u + at\]
+where $a$ is constant. Carefully derive its displacement.
+Integrate once:
+\[s = ut + at^2/2\]So in all
+\[v^2 = u^2 + 2as\]Springs store energy. Can you give the amount?
+(it follows by integration)
+The equation of a damped spring is
+\[m x'' + c x' + k x = 0\]
+When is a spring critically damped?
+The equation of a damped spring is
+\[m x'' + c x' + k x = 0\]
+It has the trial solution
+\[x = e^{rt}\]
+Derive the condition
+\[c^2 = 4mk\]
+Set the discriminant to zero.
+How are force and torque written?
+and
+\[\tau = r \times F\]"""
+
+
+def pairs(text, latex=False):
+    return [(draft.question, draft.answer) for draft in propose(text, latex)]
+
+
+def test_each_question_gets_its_own_setting_and_answer():
+    drafts = propose(EXPORT)
+    assert [(d.lines.start, d.lines.stop - 1, d.answer_missing) for d in drafts] == [
+        (2, 3, False),
+        (4, 9, False),
+        (9, 10, True),
+        (11, 13, True),
+        (14, 20, False),
+        (21, 23, True),
+    ]
+    assert drafts[1].answer.endswith("$$v^2 = u^2 + 2as$$")
+    assert drafts[4].answer == "Set the discriminant to zero."
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Who won? Rome. When? In 146 BC.", [("Who won?", "Rome."), ("When?", "In 146 BC.")]),
+        ("Q1: Capital of Peru\nAnswer: Lima", [("Capital of Peru", "Lima")]),
+        ("## Why?\n\nBecause.\n\n## Next\n\nProse.", [("Why?", "Because.")]),
+        ("##\xa0Why?\nSo.", [("Why?", "So.")]),
+        ("Why?\n```\nnever closed", [("Why?", "```\nnever closed\n```")]),
+        ("Why? Give an example.\nThis.", [("Why? Give an example.", "This.")]),
+        (
+            "Qu'est-ce qu'un atome ?\nUne particule.",
+            [("Qu'est-ce qu'un atome ?", "Une particule.")],
+        ),
+        (
+            "What is area?\nThe formula is\n$$ab$$\nWhat is a cube?\nA solid.",
+            [("What is area?", "The formula is\n\n$$ab$$"), ("What is a cube?", "A solid.")],
+        ),
+        (
+            "Prove it is even.\nLet\n$$n = 2k$$\nWhat is a prime?\nNo product.",
+            [("Prove it is even.", "Let\n\n$$n = 2k$$"), ("What is a prime?", "No product.")],
+        ),
+        (
+            "How is it tested?\n1. State the claim.\n2. Compute $t$.",
+            [("How is it tested?", "1. State the claim.\n2. Compute $t$.")],
+        ),
+        (
+            "Exercises:\n1. Name three gases.\n2. Calculate $2+2$.",
+            [("Name three gases.", ""), ("Calculate $2+2$.", "")],
+        ),
+        (
+            "Which treaty, signed after the long war between the two, fixed the\nborder?\nParis.",
+            [
+                (
+                    "Which treaty, signed after the long war between the two, fixed the border?",
+                    "Paris.",
+                )
+            ],
+        ),
+        ("• Osmosis : diffusion of water", [("What is meant by “Osmosis”?", "diffusion of water")]),
+        ("**Tort** - a civil wrong", [("What is meant by “Tort”?", "a civil wrong")]),
+        ("Ohm's law\n\n$$V = IR$$", [("Ohm's law: what is the formula?", "$$V = IR$$")]),
+        (
+            "# Gases\nThe pressure is\n$$nRT/V$$\nwhere $n$ is in moles.",
+            [("**Gases**\n\nComplete: The pressure is …", "$$nRT/V$$\n\nwhere $n$ is in moles.")],
+        ),
+        ("Note: bring a pen\nMeet at 10:30.\nState machines are next.\n`a ? b`\n$f: X$", []),
+        ("```\nWhy?\nterm: meaning\n```", []),
+    ],
+)
+def test_general_rules(text, expected):
+    assert pairs(text) == expected
+
+
+def test_latex():
+    text = "\\title{Why?}\n\\begin{document}\n\\section{Energy} % Why?\n"
+    text += "\\begin{equation}\nE = mc^2\n\\end{equation}\n\\end{document}"
+    assert pairs(text, latex=True) == [("Energy: what is the formula?", "$$E = mc^2$$")]
+
+
+def test_a_refutation_marks_only_the_card_that_holds_its_line():
+    drafts = with_refutations(propose(EXPORT), [(8, "it fails at t = 1.")])
+    marked = ["refuted at line 8: it fails" in back for _, back in sides(as_notes(drafts, "a"))]
+    assert marked == [False, True, False, False, False, False]
+
+
+def test_the_output_feeds_deck_as_it_is(tmp_path, capsys):
+    assert main(["draft", str(write(tmp_path / "a.txt", EXPORT))]) == 0
+    printed = capsys.readouterr()
+    assert printed.out.count("**CHECK:** the answer seems to be missing.") == 3
+    assert "Cards drafted: 6. Answer missing: 3." in printed.err
+    cards = write(tmp_path / "cards.md", printed.out)
+    assert main(["deck", str(cards), "-o", str(tmp_path / "a.apkg")]) == 0
+    assert "Wrote 6 cards" in capsys.readouterr().out
+
+
+def test_notes_with_nothing_to_draft_are_refused(tmp_path, capsys):
+    assert main(["draft", str(write(tmp_path / "a.txt", "It rained."))]) == 2
+    assert "a.txt: found no question" in capsys.readouterr().err
+
+
+def test_every_draft_of_any_text_is_read_back_as_one_card():
+    chance = random.Random(2)
+    bits = ["Why?", "Derive x", "term: ", "\n", "\n", "\n\n", " ", "word", "$", "$$", "$$a$$", "- "]
+    bits += [r"\[", r"\]", r"\(", r"\)", "`", "```", "A: ", "C: ", "---", "# ", "<!--", "-->", "::"]
+    bits += ["<!-- card: a -->", r"\begin{align}", r"\end{align}", "> ", "Q: "]
+    for _ in range(3000):
+        text = "".join(chance.choices(bits, k=16))
+        drafts = propose(text)
+        assert len(parsed(as_notes(drafts, "a")).cards) == len(drafts), text

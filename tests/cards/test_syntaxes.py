@@ -1,0 +1,270 @@
+import random
+
+import pytest
+
+from svmref.cards.rendering import back_html, front_html, notes_html
+from svmref.errors import InputError
+from tests.cards.samples import OURS, parsed, sides
+
+HIDDEN = "<mark>[…]</mark>"
+FORMS = {
+    "svmref": "> **Q:** {0}\n> **A:** {1}\n",
+    "qa": "Q: {0}\nA: {1}\n",
+    "obsidian": "#flashcards\n{0}::{1}\n",
+    "headings": "## {0} ??\n{1}\n",
+}
+TRAPS = [
+    "$x::xs$",
+    "$a == b$ and $c == d$",
+    "$u*v*w$",
+    "${a}_{1}+{b}_{2}$",
+    r"$k : X \to Y$",
+    r"$a \& b$, $a<b$",
+    "`echo $a$b`",
+    "std::vector",
+    "$5 and $6",
+    "$[0, 1]$",
+]
+
+
+@pytest.mark.parametrize("syntax", FORMS)
+@pytest.mark.parametrize("trap", TRAPS)
+def test_what_breaks_other_tools_is_neither_split_nor_altered(syntax, trap):
+    text = FORMS[syntax].format(f"On {trap} then", f"See {trap}")
+    assert parsed(text).syntax == syntax
+    assert sides(text) == [(f"On {trap} then", f"See {trap}")]
+
+
+@pytest.mark.parametrize("syntax", FORMS)
+def test_a_comment_or_an_admonition_above_a_card_is_no_part_of_it(syntax):
+    form = FORMS[syntax].removeprefix("#flashcards\n")
+    text = ":::{note}\nAside.\n:::\n\n<!-- a remark -->\n" + form.format("One", "Two")
+    assert sides(text) == [("One", "Two")]
+
+
+@pytest.mark.parametrize("syntax", FORMS)
+def test_a_card_in_any_syntax_may_be_given_an_id(syntax):
+    text = "<!-- card: mine -->\n" + FORMS[syntax].removeprefix("#flashcards\n").format("a", "b")
+    assert [card.id for card in parsed(text).cards] == ["own:mine"]
+
+
+def test_our_syntax():
+    cards = parsed(OURS).cards
+    assert [(card.id, card.kind, card.line) for card in cards] == [
+        ("own:area", "question", 12),
+        ("own:length.name", "blank", 19),
+        ("own:length.factor", "blank", 19),
+        ("own:wrong-area", "error", 25),
+        ("own:chord", "picture", 35),
+    ]
+    assert cards[0].tasks == ("area", "sector")
+    assert cards[0].deck == ("Geometry", "Circles")
+    assert "circumference" not in cards[1].front
+    assert r"2 \pi" in cards[1].front
+    assert r"2 \pi" not in cards[2].front
+    assert cards[3].back == "Divide by 2."
+
+
+def test_only_the_course_has_plain_ids():
+    assert parsed(OURS.replace("Geometry", "SVM")).cards[0].id == "area"
+
+
+def test_formulas_are_recorded_with_their_roles():
+    notes = parsed(OURS + "\n$$unclaimed$$\n\n> **Q:** Roots?\n> **A:** $1$ and $-1$.\n")
+    assert [(each.tex, each.role, each.line, each.to_refute) for each in notes.formulas] == [
+        ("x^2 + y^2 = r^2", "definition", 6, False),
+        (r"\pi r^2", "proved; given r > 0", 14, False),
+        (r"2 \pi r", "cited", 21, False),
+        (r"\pi r^2 / 4", "refuted", 27, True),
+        ("unclaimed", None, 41, False),
+        ("1", None, 44, False),
+        ("-1", None, 44, False),
+    ]
+    assert [card.formula for card in notes.cards] == [notes.formulas[1], *[None] * 5]
+
+
+@pytest.mark.parametrize(
+    ("answer", "tex"),
+    [
+        ("$a+b$.", "a+b"),
+        ("\n$$\na+b\n$$\nwhere $a$ is first", "a+b"),
+        ("$$a$$\n\n$$b$$", None),
+        ("$a$ is first", None),
+        ("Either $a$", None),
+    ],
+)
+def test_an_answer_can_be_typed_if_it_is_one_formula(answer, tex):
+    formula = parsed(f"Q: What?\nA: {answer}").cards[0].formula
+    assert (formula and formula.tex) == tex
+
+
+def test_qa_text_runs_to_the_next_tag_or_rule():
+    text = '---\nname = "Bio"\n---\nStray.\nQ: a\n\nb\nA: c\n\nd\n---\nStray.\nQ: e\nA:\n'
+    text += "```\nQ: code\n---\n```\n\n## Next\n\nQ: f\nA: $$\nA: V\n$$"
+    assert sides(text) == [
+        ("a\n\nb", "c\n\nd"),
+        ("e", "```\nQ: code\n---\n```"),
+        ("f", "$$\nA: V\n$$"),
+    ]
+    assert parsed(text).cards[0].deck == ("Bio", "notes")
+
+
+@pytest.mark.parametrize(
+    ("text", "fronts"),
+    [
+        ("C: [a] and [b]", [f"{HIDDEN} and b", f"a and {HIDDEN}"]),
+        (
+            r"C: ![p](p.png) \[1\] [l](https://a.b) [c]",
+            [rf"![p](p.png) \[1\] [l](https://a.b) {HIDDEN}"],
+        ),
+        ("C: $[0, 1]$ is [closed]", [f"$[0, 1]$ is {HIDDEN}"]),
+        (
+            r"C: [$\hat{\vec{w}}$] or [$$k$$]",
+            [f"{HIDDEN} or $$k$$", rf"$\hat{{\vec{{w}}}}$ or {HIDDEN}"],
+        ),
+        (r"C: $\sqrt[3]{8} e^[ab]$", [r"$\sqrt[3]{8} e^{\boxed{\;?\;}}$"]),
+        (r"C: $\left[x\right] = [y]$", [r"$\left[x\right] = {\boxed{\;?\;}}$"]),
+        ("C: [a[0]] is first", [f"{HIDDEN} is first"]),
+        ("C: `git [add]`", ["`git […]`"]),
+        ("#flashcards\n==a== and ==b==", [f"{HIDDEN} and b", f"a and {HIDDEN}"]),
+        (
+            "#flashcards\n==$\\hat{\\vec{w}}$==, $a == b$ and $c == d$",
+            [f"{HIDDEN}, $a == b$ and $c == d$"],
+        ),
+        ("#flashcards\n==$$k$$== if a == b or c == d", [f"{HIDDEN} if a == b or c == d"]),
+    ],
+)
+def test_each_blank_is_a_card(text, fronts):
+    assert [front for front, _ in sides(text)] == fronts
+
+
+def test_a_blank_stays_whole_in_an_exponent():
+    first, second = sides("C: $e^[ab] = [c]$")
+    assert first[1].startswith(r"$e^{\boxed{ab}}")
+    assert second[0].startswith("$e^{ab}")
+
+
+def test_obsidian():
+    text = """---
+tags: [flashcards/french]
+created:: today
+---
+chat::cat <!--SR:!2024-01-01,3,250-->
+- chien:::dog
+<!--SR:!2024-01-01,3,250!2024-01-02,1,230-->
+
+#flashcards/cpp/stl
+Two
+lines
+?
+Use std::vector
+and a::b
+<!--SR:!2024-01-01,3,250-->
+
+left
+??
+right
+
+What is foo::bar? :: A name
+"""
+    assert sides(text) == [
+        ("chat", "cat"),
+        ("chien", "dog"),
+        ("dog", "chien"),
+        ("Two\nlines", "Use std::vector\nand a::b"),
+        ("left", "right"),
+        ("right", "left"),
+        ("What is foo::bar?", "A name"),
+    ]
+    assert [card.deck for card in parsed(text).cards[2:4]] == [("french",), ("cpp", "stl")]
+
+
+def test_heading_cards():
+    text = (
+        "# Title\nIntro\n## Why??\nOne\n\n```\n# no heading??\n```\n### Aside\nNo.\n## How? ??\nTwo"
+    )
+    assert sides(text) == [("Why?", "One\n\n```\n# no heading??\n```"), ("How?", "Two")]
+
+
+def test_a_pasted_no_break_space_is_a_space():
+    assert sides("##\xa0Why??\xa0\nSo.") == [("Why?", "So.")]
+
+
+def test_the_syntax_can_be_chosen():
+    text = "Q: a::b\nA: c::d\n"
+    assert sides(text) == [("a::b", "c::d")]
+    assert sides(text, "obsidian") == [("Q: a", "b"), ("A: c", "d")]
+    assert sides("<!-- syntax: obsidian -->\n" + text) == sides(text, "obsidian")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Some ==highlighted== prose.",
+        "Use std::sort.",
+        "For example::",
+        ":::{note}\nHi\n:::",
+        "A: yes\nC: no",
+    ],
+)
+def test_plain_notes_hold_no_cards(text):
+    assert sides(text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "problem"),
+    [
+        ("Q: a\nA: b\n\nQ: c\n\nQ: d\nA: e", 4, "no A:"),
+        ("Q: a\nA: b\nA: c", 3, "no Q:"),
+        ("Q: a\nA:\n", 1, "no answer"),
+        ("Q: a\nA: b\nC: none", 3, "no .blank"),
+        ("a::b\nc::", 2, "no answer"),
+        ("a::b\n\n?\nc", 3, "no question"),
+        ("## a??\nb\n## c??\n## d", 3, "no answer"),
+        ("\n> **Q:** a\n\n> **A:** b", 2, "no .> ..A:"),
+        ("> **Fill in:** a", 1, "no blank"),
+        ("> **Fill in:**\n> $\\boxed{a$", 2, "closing brace"),
+        ("<!-- card: a; blanks: b, c -->\n> **Fill in:** <ins>d</ins>", 2, "1 different"),
+        ("<!-- card: a b -->\nQ: a\nA: b", 1, "cannot be an id"),
+        ("<!-- card: a; task: b -->\nQ: a\nA: b", 1, 'not "task"'),
+        ("Q: a\nA: b\n<!-- card: a -->\nprose", 3, "no card follows"),
+        ("$a$ and words\n<!-- role: definition -->", 2, "straight after"),
+        ("<!-- syntax: anki -->", 1, "must be one of"),
+    ],
+)
+def test_a_malformed_card_gets_its_file_and_line(text, line, problem):
+    with pytest.raises(InputError, match=f"^notes.md:{line}: .*{problem}"):
+        parsed(text)
+
+
+def test_any_text_gives_cards_or_a_clear_error():
+    chance = random.Random(1)
+    bits = [
+        "\nQ: ",
+        "\nA: ",
+        "\nC: ",
+        "[",
+        "]",
+        "::",
+        "==",
+        "\n?\n",
+        "\n## ",
+        "??",
+        "$",
+        "$$",
+        "\n",
+    ]
+    bits += ["\n> **Q:** ", "\n> **A:** ", "\n> **Fill in:** ", r"\boxed{", "}", "<ins>", "</ins>"]
+    bits += ["a", "b ", "a", "`", "<!-- c -->", "\n#flashcards\n", "![", "](x.png)", "<script>"]
+    rendered = 0
+    for _ in range(3000):
+        try:
+            notes = parsed("".join(chance.choices(bits, k=9)))
+        except InputError as error:
+            assert error.line
+            continue
+        for card in notes.cards:
+            assert "<script" not in front_html(card) + back_html(card)
+            assert f'id="{card.anchor}"' in notes_html(notes)
+            rendered += 1
+    assert rendered > 100
