@@ -4,32 +4,13 @@ Each function displays its output and returns nothing. While a notebook is being
 at once, so nothing is imported here until it is needed.
 """
 
-from __future__ import annotations
-
 import os
 from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from numpy.typing import ArrayLike
-
     from svmref.figures import feedback as feedback
-
-
-def plot_points(
-    X: ArrayLike, y: ArrayLike, w: ArrayLike | None = None, b: float | None = None
-) -> None:
-    """Shows 2-D points, numbered from 0, and the line w·x + b = 0 with its margins if given."""
-    if _grading():
-        return
-    from IPython.display import display
-
-    from svmref.figures.points import numbered_points
-    from svmref.figures.still import still
-
-    data, metadata = still(numbered_points(X, y, w, b), "The points, numbered from 0.")
-    display(data, metadata=metadata, raw=True)
 
 
 def margins_widget() -> None:
@@ -77,12 +58,8 @@ def tuning_widget() -> None:
     _show("tuning")
 
 
-def _grading() -> bool:
-    return "NBGRADER_EXECUTION" in os.environ
-
-
 def _show(topic: str) -> None:
-    if not _grading():
+    if "NBGRADER_EXECUTION" not in os.environ:
         from svmref.figures.live import show
 
         show(import_module(f"{__name__}.widgets.{topic}").EXPERIMENT)

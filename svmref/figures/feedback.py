@@ -1,4 +1,4 @@
-"""Small pictures that set a wrong answer beside the right one. Each function returns PNG bytes.
+"""Small pictures, as PNG bytes, of a task's data and of a wrong answer beside the right one.
 
 Whatever is called `yours` comes from a student, and may hold nan, infinities and huge numbers.
 """
@@ -11,39 +11,46 @@ from numpy.typing import ArrayLike
 from svmref.arrays import Mask, Matrix, Vector
 from svmref.figures import plane
 from svmref.figures.box import box_panel
+from svmref.figures.points import numbered_points
 from svmref.figures.scene import Area, Axis, Cells, Dots, Line, Panel, Scene, Text
+from svmref.figures.still import still
 from svmref.figures.style import number
 
 _WIDTH = 354  # of the plotting area, which makes a picture 420 pixels wide
 _MOST_LABELS = 8
 
 
+def points(X: ArrayLike, y: ArrayLike, w: ArrayLike | None = None, b: float | None = None) -> bytes:
+    """2-D points, numbered from 0, and the line w·x + b = 0 with its margins if given."""
+    return still(numbered_points(X, y, w, b))
+
+
 def points_and_values(
     X: ArrayLike, y: ArrayLike | None, w: ArrayLike, b: float, yours: ArrayLike, expected: ArrayLike
 ) -> bytes:
     """2-D points and a line. Where the two values for a point differ, both are written by it."""
-    points, mine, right = np.asarray(X, float), _vector(yours), _vector(expected)
-    panel = plane.plane_around(points)
+    data, mine, right = np.asarray(X, float), _vector(yours), _vector(expected)
+    panel = plane.plane_around(data)
     if y is None:
         plane.add_sides(panel, _vector(w), b)
         plane.add_boundary(panel, _vector(w), b)
     else:
         plane.add_band(panel, _vector(w), b)
-    plane.add_points(panel, points, None if y is None else _vector(y))
+    plane.add_points(panel, data, None if y is None else _vector(y))
     wrong = np.flatnonzero(_differ(mine, right))
-    panel.add(Dots(points[wrong], "yours", radius=9.5, hollow=True, name="values differ"))
+    panel.add(Dots(data[wrong], "yours", radius=9.5, hollow=True, name="values differ"))
     shown = wrong[:_MOST_LABELS]
     texts = ["yours {}\nexpected {}".format(*_told_apart(mine[i], right[i])) for i in shown]
-    plane.add_labels(panel, points[shown], texts, gap=12)
-    return _png(Scene([[panel]]))
+    plane.add_labels(panel, data[shown], texts, gap=12)
+    return still(Scene([[panel]]))
 
 
 def two_lines(
     X: ArrayLike, y: ArrayLike, yours: tuple[ArrayLike, float], expected: tuple[ArrayLike, float]
 ) -> bytes:
     """2-D points with two classifiers (w, b), each with its margin lines."""
-    points = np.asarray(X, float)
-    panel = plane.plane_around(points)
+    data = np.asarray(X, float)
+    panel = plane.plane_around(data)
     (w, b), (my_w, my_b) = expected, yours
     for level in (-1, 0, 1):
         right = plane.level_line(panel, _vector(w), b, level)
@@ -52,11 +59,11 @@ def two_lines(
             panel.add(Line(right, "best", 1.2, True), Line(mine, "yours", 1.2, True))
         else:
             panel.add(Line(right, "best", 4.5, name="expected"), Line(mine, "yours", name="yours"))
-    plane.add_points(panel, points, _vector(y))
+    plane.add_points(panel, data, _vector(y))
     message = "Dashed lines are the margins, f = ±1."
     if not len(plane.level_line(panel, _vector(my_w), my_b)):
         message = "Your w and b give no line that crosses this picture."
-    return _png(Scene([[panel]], message=message))
+    return still(Scene([[panel]], message=message))
 
 
 def two_matrices(yours: ArrayLike, expected: ArrayLike) -> bytes:
@@ -72,7 +79,7 @@ def two_matrices(yours: ArrayLike, expected: ArrayLike) -> bytes:
         for row, column in np.argwhere(_differ(mine, right)):
             panels[0].add(Line(square + np.array([column, row]), "ink", 1))
         message += " Outlined entries differ."
-    return _png(Scene([panels], message=message))
+    return still(Scene([panels], message=message))
 
 
 def bias_line(low: float, high: float, yours: float) -> bytes:
@@ -92,12 +99,12 @@ def bias_line(low: float, high: float, yours: float) -> bytes:
         Text([(left + right) / 2, 0.55], f"optimal: {text}", "best"),
     )
     if not in_view:
-        return _png(Scene([[panel]], message=f"Your b is {number(yours)}."))
+        return still(Scene([[panel]], message=f"Your b is {number(yours)}."))
     panel.add(
         Dots([[yours, 0]], "yours", "diamond", 6.5),
         Text([yours, -0.55], f"yours: {number(yours, digits)}", "yours"),
     )
-    return _png(Scene([[panel]]))
+    return still(Scene([[panel]]))
 
 
 def smo_box(
@@ -121,7 +128,7 @@ def smo_box(
         remarks.append(f"Your pair, ({number(mine[i])}, {number(mine[j])}), is off the picture.")
     if np.delete(_differ(mine, start), pair).any():
         remarks.append("You also changed a multiplier outside the pair.")
-    return _png(Scene([[panel]], message=" ".join(remarks)))
+    return still(Scene([[panel]], message=" ".join(remarks)))
 
 
 def _heat_map(title: str, values: Matrix, largest: float) -> Panel:
@@ -158,9 +165,3 @@ def _digits_to_tell_apart(first: float, second: float) -> int:
 def _told_apart(first: float, second: float) -> tuple[str, str]:
     digits = _digits_to_tell_apart(first, second)
     return number(first, digits), number(second, digits)
-
-
-def _png(scene: Scene) -> bytes:
-    from svmref.figures.png import render  # matplotlib is slow to load
-
-    return render(scene)

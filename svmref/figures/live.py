@@ -1,5 +1,6 @@
 """Runs an experiment in a notebook: ipywidgets for its controls, and anywidget for its picture."""
 
+import base64
 import html
 from dataclasses import replace
 from importlib.resources import files
@@ -18,6 +19,7 @@ from svmref.figures.style import BOTTOM, DARK, FONT_SIZE, LEFT, LIGHT, RIGHT, TO
 
 ADD_POSITIVE, ADD_NEGATIVE, RELABEL, REMOVE = TOOLS = ("add ● +1", "add ■ −1", "relabel", "remove")
 _WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+_SHARPNESS = 2  # pixels of the still picture to one of the page
 _HINT = "This is a still picture. Run the cell to bring it to life."
 # The style hides JupyterLab's "model not found", all that is left of a widget in a saved notebook.
 _CAPTION = (
@@ -195,5 +197,10 @@ def show(experiment: Experiment) -> None:
     view = {"version_major": 2, "version_minor": 0, "model_id": live.box.model_id}
     display({_WIDGET_VIEW: view, "text/plain": experiment.instructions}, raw=True)
     display({"text/html": _CAPTION, "text/plain": _HINT}, raw=True)
-    data, metadata = still(live.scene, experiment.instructions)
-    display(data, metadata=metadata, raw=True)
+    png = still(live.scene, _SHARPNESS)
+    width = int.from_bytes(png[16:20]) // _SHARPNESS  # from the file's header
+    display(
+        {"image/png": base64.b64encode(png).decode("ascii"), "text/plain": live.scene.message},
+        metadata={"image/png": {"width": width}},
+        raw=True,
+    )

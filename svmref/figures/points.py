@@ -15,7 +15,7 @@ def numbered_points(X: ArrayLike, y: ArrayLike, w: ArrayLike | None, b: float | 
         raise InputError(f"X must have shape (N, 2) to be drawn, not {points.shape}.")
     if len(labels) != len(points) or not np.isin(labels, (-1, 1)).all():
         raise InputError(f"y must hold {len(points)} labels, each −1 or +1.")
-    panel, message = plane.plane_around(points, width=320), ""
+    panel, message = plane.plane_around(points), ""
     if not (_given(w) and _given(b)):
         if _given(w):
             message = "Give b as well as w to see the line."

@@ -1,16 +1,11 @@
-"""Shows a scene in a notebook as a still picture."""
+"""Turns a scene into PNG bytes. matplotlib is slow to load, so it waits until then."""
 
-import base64
 import logging
-from typing import Any
 
 from svmref.figures.scene import Scene
 
-_SCALE = 2  # stays sharp on a dense screen
 
-
-def still(scene: Scene, description: str) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The data and the metadata of a notebook output that holds the scene as a PNG."""
+def still(scene: Scene, scale: float = 1.0) -> bytes:
     # On its first run matplotlib may warn that it is listing fonts, which a notebook shows in red.
     logger = logging.getLogger("matplotlib.font_manager")
     level = logger.level
@@ -19,7 +14,4 @@ def still(scene: Scene, description: str) -> tuple[dict[str, Any], dict[str, Any
         from svmref.figures.png import render
     finally:
         logger.setLevel(level)
-    png = render(scene, _SCALE)
-    width = int.from_bytes(png[16:20]) // _SCALE  # from the file's header
-    data = {"image/png": base64.b64encode(png).decode("ascii"), "text/plain": description}
-    return data, {"image/png": {"width": width, "alt": description}}
+    return render(scene, scale)

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from svmref import bundled, figures
+from svmref import bundled
 from svmref.errors import InputError
 from svmref.figures import card_pictures, card_scenes, feedback, plane
 from svmref.figures.points import numbered_points
@@ -43,7 +43,6 @@ before = set(sys.modules)
 widgets = [name for name in dir(figures) if name.endswith("_widget")]
 for name in widgets:
     getattr(figures, name)()
-figures.plot_points([[0, 1]], [1])
 print(len(widgets), set(sys.modules) - before, {"matplotlib", "ipywidgets", "scipy"} & before)
 """
     assert python(code, NBGRADER_EXECUTION="autograde") == "9 set() set()\n"
@@ -70,6 +69,7 @@ def test_a_students_settings_neither_change_nor_show():
 def test_feedback_survives_any_number(value):
     yours = np.full(3, value)
     for png in [
+        feedback.points(X, y, w, 0.5),
         feedback.points_and_values(X, y, w, 0.5, yours, [1, 2, 3]),
         feedback.two_lines(X, y, (yours[:2], value), (w, 0.5)),
         feedback.two_matrices(np.full((3, 3), value), X @ X.T),
@@ -80,7 +80,7 @@ def test_feedback_survives_any_number(value):
 
 
 def test_feedback_labels_only_the_values_that_differ(monkeypatch):
-    monkeypatch.setattr(feedback, "_png", lambda scene: scene)
+    monkeypatch.setattr(feedback, "still", lambda scene: scene)
     scene = feedback.points_and_values(X, None, w, 0.5, [1, np.nan, 3.0001], [1, -2, 3])
     assert [(list(text.at), text.text) for text in marks(scene, Text)] == [
         ([-1, 0], "yours nan\nexpected −2"),
@@ -108,7 +108,7 @@ def test_points_are_numbered_from_0_on_an_integer_grid():
 )
 def test_points_that_cannot_be_drawn_are_refused(arguments):
     with pytest.raises(InputError):
-        figures.plot_points(*arguments)
+        feedback.points(*arguments)
 
 
 @pytest.mark.parametrize("name", card_pictures.PICTURES)
