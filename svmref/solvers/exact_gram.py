@@ -15,8 +15,6 @@ from svmref.kernels import RBF, Polynomial
 from svmref.solvers.certificate import Number, Numbers
 from svmref.solvers.kernel_values import BuiltIn
 
-_EXP_COST = 100
-
 
 class OutOfBudgetError(Exception):
     """Going on would take too long."""
@@ -37,8 +35,7 @@ def decimal_context(digits: int) -> Context:
 
 
 def as_numbers(values: Numbers, number: type[Decimal] | type[Fraction]) -> Numbers:
-    converted: Numbers = np.frompyfunc(number, 1, 1)(values)
-    return converted
+    return np.asarray(np.frompyfunc(number, 1, 1)(values))
 
 
 def exact_values(kernel: BuiltIn, points: Numbers, u: Numbers) -> Numbers:
@@ -71,7 +68,9 @@ class ExactGram:
             self._row_cost = 5 * len(X)
             diagonal = as_numbers(X.diagonal(), self.number)
         else:
-            self._row_cost = X.size + len(X) * (_EXP_COST if isinstance(kernel, RBF) else 5)
+            # An exponential grows dearer with the digits faster than a product does.
+            finish = max(100, digits or 0) if isinstance(kernel, RBF) else 5
+            self._row_cost = X.size + len(X) * finish
             self.spend(10 * X.size + 30 * len(X))
             self.points = as_numbers(X, self.number)
             diagonal = np.array([exact_values(kernel, x[None], x)[0] for x in self.points])

@@ -66,7 +66,7 @@ class FeatureGram(Gram):
 
     def __init__(self, features: Matrix, rounded: int = 0):
         self.centre: Vector = features.sum(axis=0) / len(features)
-        self.features = features - self.centre
+        self.features: Matrix = features - self.centre
         super().__init__(np.einsum("ij,ij->i", self.features, self.features), 2.0)
         self.entry_errors: Matrix = 2 * EPSILON * np.abs(self.features)
         if rounded:
@@ -80,5 +80,5 @@ class FeatureGram(Gram):
         return row
 
     def block(self, indices: Indices) -> Matrix:
-        chosen = self.features[indices]
+        chosen: Matrix = self.features[indices]
         return chosen @ chosen.T

@@ -64,7 +64,8 @@ def _attempt(problem: Problem, gram: ExactGram, guess: Vector, digits: int) -> P
 
     alpha = y * beta
     hair = gram.negligible * alpha.max()
-    beta = y * np.where(alpha <= hair, Decimal(0), np.where(alpha >= box - hair, box, alpha))
+    alpha[alpha <= hair], alpha[alpha >= box - hair] = Decimal(0), box
+    beta = y * alpha
     scores, epsilon = gram.times(beta), Decimal(10) ** (4 - digits)
     noise = epsilon * gram.magnitude(beta)
     norm = beta @ scores

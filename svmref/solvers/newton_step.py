@@ -60,7 +60,7 @@ def _by_svd(features: Matrix, ridge: float, r: Vector, shortfall: float) -> Vect
     U, singular, _, failed = dgesdd(centred, full_matrices=False)
     if failed:
         raise np.linalg.LinAlgError("the SVD did not converge")
-    rank = min(np.count_nonzero(singular > 100 * EPSILON * singular[0]), len(r) - 1)
+    rank = min(int(np.count_nonzero(singular > 100 * EPSILON * singular[0])), len(r) - 1)
     U, curvatures = U[:, :rank], singular[:rank] ** 2 + ridge
     along = r @ U
     step = U @ (along / curvatures)

@@ -33,7 +33,8 @@ def pivot(
     Only a few candidates are watched during the moves, and everyone is looked at in between.
     """
     beta = start.copy()
-    low, high = np.where(y > 0, 0, -box), np.where(y > 0, box, 0)
+    walls = y * box
+    low, high = np.minimum(walls, 0), np.maximum(walls, 0)
     watched = np.flatnonzero((beta > low) & (beta < high))
     while True:
         scores = gram.times(beta)

@@ -24,7 +24,7 @@ def working_set(problem: Problem, guess: Vector) -> Vector:
         b = np.median(r[free]) if free.any() else np.sort(r)[np.count_nonzero(y > 0) - 1]
         # Positive for a point that is pulled off its bound, negative for one pressed against it.
         pulls = np.where(free, np.inf, np.where(beta == problem.low, r - b, b - r))
-        violators = np.count_nonzero(~free & (pulls > 1e-7))
+        violators = int(np.count_nonzero(~free & (pulls > 1e-7)))
         if (rounds and violators <= 3) or work > _MAX_WORK:
             break
         count = int(np.count_nonzero(free))

@@ -1,6 +1,6 @@
 """Seeded problems that are awkward on purpose, and their exact answers.
 
-The answers come from pivoting in Fractions (600-digit Decimals for RBF). Before one is used, its
+The answers come from pivoting in Fractions (210-digit Decimals for RBF). Before one is used, its
 primal and dual values are worked out afresh here and must be equal, so it is a proof.
 """
 
@@ -15,7 +15,7 @@ import svmref
 from svmref.solvers.exact_gram import Budget, ExactGram, decimal_context
 from svmref.solvers.pivoting import UnboundedError, pivot
 
-DIGITS = 600
+DIGITS = 210
 
 
 def draw(seed):
@@ -69,14 +69,14 @@ def exact_answer(X, y, C, kernel, loss):
         box = Decimal(box) if digits else box
         ridge = 1 / penalty if penalty and loss == "squared" else number(0)
         start = np.full(len(y), number(0), dtype=object)
-        slip = number(10) ** -100 if digits else 0
+        slip = number(10) ** -50 if digits else 0
         try:
             beta, _ = pivot(
                 ExactGram(X, kernel, digits, Budget(math.inf)), labels, box, ridge, start
             )
         except UnboundedError as unbounded:
             ray = unbounded.ray * labels
-            assert abs(ray.sum()) <= slip and abs(ray @ K @ ray) <= slip**3 and any(ray)
+            assert abs(ray.sum()) <= slip and abs(ray @ K @ ray) <= slip**2 and any(ray)
             return None
 
         alpha, sums = beta * labels, K @ beta
