@@ -1,7 +1,119 @@
 """`svmref grade`."""
 
-from svmref.cli.command import Commands
+import argparse
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from svmref.cli.command import DONE, FAILED, Commands, add_command
+from svmref.cli.limits import add_time_limit
+from svmref.errors import InputError
+
+if TYPE_CHECKING:
+    from svmref.grading.workers import Workers
+
+_MOST_WORKERS = 16
 
 
 def register(commands: Commands) -> None:
-    pass
+    parser = add_command(
+        commands,
+        "grade",
+        run,
+        "grade a class's submissions into nbgrader's gradebook, with reports and feedback",
+        [
+            "svmref grade my-course 01-margins",
+            "svmref grade my-course 01-margins --from submissions.zip --roster grades.csv",
+        ],
+    )
+    add = parser.add_argument
+    add("course", type=Path, metavar="DIR", help="a folder made by `svmref course`")
+    add("assignment", metavar="ASSIGNMENT", help="such as 01-margins")
+    add(
+        "--from",
+        dest="download",
+        type=Path,
+        metavar="ZIP",
+        help="first import a Canvas, Moodle or Blackboard download, or a folder of notebooks",
+    )
+    add("--roster", type=Path, metavar="CSV", help="write a filled-in copy of this grade file")
+    add("--column", metavar="TITLE", help="the grade file's column to fill, if it has several")
+    add("--force", action="store_true", help="grade all again, not only what changed")
+    add("--jobs", type=int, metavar="N", help="submissions at a time (default: one per core)")
+    add_time_limit(parser, "the course's nbgrader timeout, 30")
+    add("--no-sandbox", action="store_true", help="run the submissions without isolation")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from svmref.grading.course import require_course
+    from svmref.grading.workers import Workers
+    from svmref.running import sandbox
+    from svmref.running.route import Route
+
+    course, name = arguments.course, arguments.assignment.rstrip("/\\")
+    require_course(course)
+    if arguments.jobs is not None and arguments.jobs < 1:
+        raise InputError("--jobs must be 1 or more.")
+    if arguments.column and not arguments.roster:
+        raise InputError("--column names a column of the grade file, so it needs --roster.")
+    inputs = (path.absolute() for path in (course, arguments.download) if path)
+    hidden = tuple(inputs)
+    why_not = "--no-sandbox was given" if arguments.no_sandbox else sandbox.why_unavailable(hidden)
+    route = Route(not why_not, hidden=hidden, environment={"NBGRADER_EXECUTION": "autograde"})
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    count = arguments.jobs or min(cores, _MOST_WORKERS)
+    with Workers(count, route, course.absolute() / "release" / name) as workers:
+        return _grade(arguments, name, workers, why_not)
+
+
+def _grade(
+    arguments: argparse.Namespace, name: str, workers: "Workers", why_not_isolated: str | None
+) -> int:
+    from tqdm import tqdm
+
+    from svmref.grading.batch import Batch
+    from svmref.grading.gradebook import Gradebook
+    from svmref.grading.lms.importing import import_submissions
+    from svmref.grading.lms.roster import read_roster
+    from svmref.grading.reports.publishing import publish
+    from svmref.grading.results import Status
+    from svmref.grading.settings import Settings
+    from svmref.running.limits import Limits
+
+    course = arguments.course
+    settings = Settings(course)
+    with Gradebook(settings, name) as gradebook:
+        roster = read_roster(arguments.roster, name, arguments.column) if arguments.roster else None
+        if arguments.download:
+            print(*import_submissions(arguments.download, course, name).lines(), sep="\n")
+        batch = Batch(settings, gradebook, name, Limits(arguments.time_limit or settings.seconds))
+        if not batch.submitted:
+            problem = f"has nothing to grade: put work in submitted/STUDENT/{name}/, or use --from."
+            raise InputError(problem, course)
+        jobs = batch.changed(arguments.force)
+        if why_not_isolated:
+            print(
+                f"Submissions are NOT isolated ({why_not_isolated}): their code can read and "
+                "change your files, and use the network.",
+                flush=True,
+            )
+        else:
+            print("Each submission runs isolated, under bubblewrap.", flush=True)
+        failed = 0
+        try:
+            graded = batch.grade(jobs, workers)
+            for result in tqdm(
+                graded, name, len(jobs), unit=" submissions", disable=not jobs or None
+            ):
+                failed += result.status is Status.FAILED
+        except KeyboardInterrupt:
+            print(
+                "Stopped. What was graded is kept: run the command again to go on.", file=sys.stderr
+            )
+            raise
+        workers.close()
+        unchanged = len(batch.submitted) - len(jobs)
+        print(f"{name}: {len(jobs)} graded now, {unchanged} unchanged.")
+        print(*publish(course, name, batch.results(), roster), sep="\n")
+    return FAILED if failed else DONE

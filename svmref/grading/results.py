@@ -1,10 +1,11 @@
 """One student's result, and the folder that keeps a class's results between runs."""
 
 import json
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from svmref.textfiles import write_whole
 
@@ -38,6 +39,7 @@ class Mark:
     auto_score: float | None = None  # None until a person marks it
     state: str = ""  # a value of svmref.checking's State; empty for a manual answer
     answer: str = ""  # the source of the student's answer cells
+    answer_cells: tuple[str, ...] = ()  # their grade ids
     output: str = ""  # what they printed or raised, cut to a few thousand characters
     feedback: str = ""
     mistake: str | None = None
@@ -86,6 +88,15 @@ class Result:
         return max(0.0, sum(mark.score for mark in self.marks) - self.late_penalty)
 
 
+@dataclass(frozen=True)
+class Graded:
+    """A fresh result, with what nbgrader keeps beside the marks."""
+
+    result: Result
+    files: Mapping[str, bytes] = field(default_factory=dict)  # of the folder in autograded/
+    untouched: frozenset[tuple[str, str]] = frozenset()  # blank answers: notebook and grade id
+
+
 class ResultStore:
     """A file per student, so that a killed run loses nothing and reports can stream."""
 
@@ -93,7 +104,8 @@ class ResultStore:
         self.folder = course / ".svmref" / "results" / assignment
 
     def save(self, result: Result) -> None:
-        write_whole(self._path(result.student), json.dumps({"format": FORMAT, **asdict(result)}))
+        fields = {"format": FORMAT, **vars(result)}
+        write_whole(self._path(result.student), json.dumps(fields, default=vars))
 
     def load(self, student: str) -> Result | None:
         """None for a file that is missing, damaged or of another format: it is graded again."""
@@ -102,12 +114,8 @@ class ResultStore:
             if fields.pop("format") != FORMAT:
                 return None
             fields["status"] = Status(fields["status"])
-            fields["repairs"] = tuple(fields["repairs"])
-            fields["incidents"] = tuple(fields["incidents"])
-            fields["marks"] = tuple(
-                Mark(**mark | {"cards": tuple(mark["cards"])}) for mark in fields["marks"]
-            )
-            return Result(**fields)
+            fields["marks"] = [Mark(**_with_tuples(mark)) for mark in fields["marks"]]
+            return Result(**_with_tuples(fields))
         except (OSError, ValueError, KeyError, TypeError, AttributeError):
             return None
 
@@ -116,3 +124,9 @@ class ResultStore:
 
     def _path(self, student: str) -> Path:
         return self.folder / f"{student}.json"
+
+
+def _with_tuples(fields: dict[str, Any]) -> dict[str, Any]:
+    return {
+        name: tuple(value) if isinstance(value, list) else value for name, value in fields.items()
+    }

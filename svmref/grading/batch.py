@@ -1,0 +1,146 @@
+"""Grades what has changed in a class's submissions, and keeps each result as it arrives."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+
+from nbgrader.utils import parse_utc
+
+from svmref import __version__
+from svmref.chapters import task
+from svmref.checking.secret import seed_from
+from svmref.errors import InputError
+from svmref.grading import submission
+from svmref.grading.assignment import Assignment
+from svmref.grading.autograded import replace_folder
+from svmref.grading.gradebook import Gradebook
+from svmref.grading.lms.origin import read_origin
+from svmref.grading.marking import ungraded
+from svmref.grading.results import Graded, Result, ResultStore, Status
+from svmref.grading.settings import Settings
+from svmref.grading.workers import Job, Workers
+from svmref.running.limits import Limits
+from svmref.running.reading import encodable
+from svmref.running.template import Template
+from svmref.textfiles import read_text
+
+
+class Batch:
+    def __init__(self, settings: Settings, gradebook: Gradebook, name: str, limits: Limits):
+        self._settings, self._gradebook, self._limits = settings, gradebook, limits
+        self._assignment = _read_assignment(settings, gradebook, name)
+        self._store = ResultStore(settings.root, name)
+        shared = (__version__, self._assignment, limits, settings.late_rule)
+        self._shared = hashlib.sha256(repr(shared).encode()).hexdigest()
+        self._fingerprints: dict[str, str] = {}
+
+        self._names = gradebook.students()
+        folders = [path for path in settings.submitted.glob("[!.]*") if path.is_dir()]
+        for folder in folders:
+            if encodable(folder.name) != folder.name:
+                raise InputError("has a name that is not valid text; rename it.", folder)
+        everyone = self._names.keys() | {folder.name for folder in folders}
+        self._students = sorted(everyone - settings.excluded_students)
+        self.submitted = [student for student in self._students if self._folder(student).is_dir()]
+
+    def changed(self, force: bool) -> list[Job]:
+        """The submissions that have no result yet, or one that no longer holds."""
+        jobs = []
+        for student in self.submitted:
+            circumstances = f"{self._shared} {self._gradebook.deadline(student)}"
+            self._fingerprints[student] = submission.fingerprint(
+                self._folder(student), circumstances
+            )
+            if force or not self._is_current(student):
+                jobs.append(Job(student, self._folder(student)))
+        return jobs
+
+    def grade(self, jobs: list[Job], workers: Workers) -> Iterator[Result]:
+        for job, graded in workers.grade(jobs, self._assignment, self._limits):
+            if isinstance(graded, str):  # our fault, so the marks of an earlier run stay
+                notes = (encodable(graded),)
+                result = ungraded(self._assignment, job.student, Status.FAILED, notes).result
+            else:
+                result = self._record(job, graded)
+            self._store.save(result)
+            yield result
+
+    def results(self) -> Iterator[Result]:
+        """Every student's result, one at a time, with the marks that people have given."""
+        submitted = set(self.submitted)
+        for student in self._students:
+            result = self._store.load(student) if student in submitted else None
+            result = result or ungraded(self._assignment, student, Status.NOT_SUBMITTED).result
+            origin = read_origin(self._folder(student))
+            name = origin.name or self._names.get(student, "")
+            yield self._gradebook.with_manual_marks(replace(result, name=name, late=origin.late))
+
+    def _folder(self, student: str) -> Path:
+        return self._settings.submitted / student / self._assignment.name
+
+    def _autograded(self, student: str) -> Path:
+        return self._settings.autograded / student / self._assignment.name
+
+    def _is_current(self, student: str) -> bool:
+        result = self._store.load(student)
+        return (
+            result is not None
+            and result.fingerprint == self._fingerprints[student]
+            and (self._autograded(student).is_dir() or not result.status.has_score)
+            and self._gradebook.agrees_with(result)
+        )
+
+    def _record(self, job: Job, graded: Graded) -> Result:
+        result = replace(graded.result, fingerprint=self._fingerprints[job.student])
+        try:
+            timestamp = _timestamp(job.folder)
+        except (ValueError, OverflowError):
+            note = f"{submission.TIMESTAMP} holds no date, so lateness was not judged."
+            timestamp, result = None, replace(result, incidents=(*result.incidents, note))
+        # The stored result goes first and comes back last: without it, a student is graded again.
+        self._store.forget(job.student)
+        self._gradebook.record(graded, timestamp)
+        replace_folder(self._autograded(job.student), graded.files, self._settings.file_mode)
+        return result
+
+
+def _timestamp(folder: Path) -> datetime | None:
+    path = folder / submission.TIMESTAMP
+    text = read_text(path, 1000).strip() if path.is_file() else ""
+    timestamp: datetime | None = parse_utc(text) if text else None
+    return timestamp
+
+
+def _read_assignment(settings: Settings, gradebook: Gradebook, name: str) -> Assignment:
+    templates = tuple(gradebook.templates())
+    source = settings.source / name
+    for template in templates:
+        _require_known_checks(template, source / f"{template.name}.ipynb")
+    paths = submission.other_files(source, settings.ignored_files)
+    files, left_out = submission.load_files(source, paths)
+    if left_out:
+        raise InputError("is over the limit for the files beside a notebook.", source / left_out[0])
+    seed = seed_from(settings.secret)
+    return Assignment(name, templates, files, seed, settings.ignored_files, settings.ignored_stderr)
+
+
+def _require_known_checks(template: Template, file: Path) -> None:
+    """Only a check that stands alone is judged; any other would pass whatever the answer."""
+    for cell in (cell for cell in template.cells if cell.is_test):
+        cell = replace(cell, source=template.locked_sources.get(cell.grade_id, cell.source))
+        for name in cell.tasks_mentioned:
+            try:
+                task(name)
+            except KeyError:
+                if cell.check is None:  # a function of the instructor's own with the same name
+                    continue
+                raise InputError(
+                    f"checks {name!r}, which is not a task of this svmref.", file
+                ) from None
+            if cell.check is None:
+                problem = (
+                    f"the check of {name} must stand alone in its cell; give other tests their own."
+                )
+                raise InputError(problem, file)

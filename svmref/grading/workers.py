@@ -1,0 +1,137 @@
+"""Processes that each grade one submission at a time, and stop when the grader does."""
+
+import _thread
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from multiprocessing.connection import wait
+from pathlib import Path
+from typing import Any, Self
+
+from svmref.grading.assignment import Assignment
+from svmref.grading.results import Graded
+from svmref.running.limits import Limits
+from svmref.running.route import ONE_THREAD, Route
+
+_CONTEXT = multiprocessing.get_context("spawn")
+
+
+@dataclass(frozen=True)
+class Job:
+    student: str
+    folder: Path
+
+
+class _Worker:
+    def __init__(self, route: Route, releases: Path):
+        self.jobs, their_jobs = _CONTEXT.Pipe()
+        their_lifeline, self._lifeline = _CONTEXT.Pipe(duplex=False)
+        arguments = (their_jobs, their_lifeline, route, releases)
+        self._process = _CONTEXT.Process(target=_work, args=arguments)
+        # The worker inherits this, so that Ctrl-C is the grader's alone to handle.
+        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+        try:
+            self._process.start()
+        finally:
+            signal.signal(signal.SIGINT, handler)
+        their_jobs.close()
+        their_lifeline.close()
+
+    def dismiss(self) -> None:
+        self._lifeline.close()
+        self.jobs.close()
+
+    def join(self) -> None:
+        self._process.join(15)
+        self._process.kill()
+        self._process.join()
+
+
+class Workers:
+    """They start at once, so that their imports overlap with the grader's own."""
+
+    def __init__(self, count: int, route: Route, releases: Path):
+        self._arguments = route, releases
+        self._workers = [_Worker(*self._arguments) for _ in range(count)]
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        for worker in self._workers:
+            worker.dismiss()
+        while self._workers:
+            self._workers.pop().join()
+
+    def grade(
+        self, jobs: Iterable[Job], assignment: Assignment, limits: Limits
+    ) -> Iterator[tuple[Job, Graded | str]]:
+        """Each job as it ends, with its result or with a sentence on why there is none."""
+        waiting = iter(jobs)
+        busy: dict[Any, tuple[_Worker, Job]] = {}
+
+        def employ(worker: _Worker) -> None:
+            if job := next(waiting, None):
+                with suppress(OSError):  # a dead worker shows itself when its reply is read
+                    worker.jobs.send((job, assignment, limits))
+                busy[worker.jobs] = worker, job
+
+        for worker in self._workers:
+            employ(worker)
+        while busy:
+            for connection in wait(list(busy)):
+                worker, job = busy.pop(connection)
+                try:
+                    graded = worker.jobs.recv()
+                except (EOFError, OSError):
+                    graded = "The process that graded it ended unexpectedly."
+                    worker = self._replace(worker)
+                employ(worker)
+                yield job, graded
+
+    def _replace(self, worker: _Worker) -> _Worker:
+        worker.dismiss()
+        worker.join()
+        self._workers.remove(worker)
+        self._workers.append(_Worker(*self._arguments))
+        return self._workers[-1]
+
+
+def _work(jobs: Any, lifeline: Any, route: Route, releases: Path) -> None:
+    def leave_with_the_grader() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv()
+        _thread.interrupt_main(signal.SIGTERM)
+
+    def leave(*_: object) -> None:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        sys.exit()
+
+    signal.signal(signal.SIGTERM, leave)
+    threading.Thread(target=leave_with_the_grader, daemon=True).start()
+
+    os.environ.update(ONE_THREAD)  # NumPy reads it on import
+    from svmref.grading.marking import grade_submission, warm_up
+    from svmref.running.launcher import Launcher
+
+    with Launcher(route, Limits()) as launcher, suppress(EOFError, ConnectionError):
+        warm_up(launcher, releases)
+        while True:
+            job, assignment, launcher.limits = jobs.recv()
+            graded: Graded | str
+            try:
+                graded = grade_submission(assignment, job.student, job.folder, launcher)
+            except Exception as error:  # one submission never stops the class
+                graded = f"{type(error).__name__}: {error}"
+            try:
+                jobs.send(graded)
+            except OSError:
+                return

@@ -1,0 +1,96 @@
+"""The grader's end of the line to a student's process, watched for time, memory and processes."""
+
+import json
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import IO, Any
+
+import psutil
+
+from svmref.running.limits import MESSAGE_BYTES, Limits
+from svmref.textfiles import MEGABYTE
+
+_SECONDS_BETWEEN_LOOKS = 0.1
+
+
+class StoppedError(Exception):
+    """The process cannot go on. The text completes "The cell ..."."""
+
+
+def too_slow(limits: Limits) -> str:
+    return f"ran for more than {limits.seconds:g} seconds"
+
+
+def too_large(limits: Limits) -> str:
+    return f"used more than {limits.memory // MEGABYTE:,} MB of memory"
+
+
+@dataclass
+class Channel:
+    requests: IO[bytes]
+    replies: IO[bytes]
+    processes: Callable[[], list[psutil.Process]]  # the student's, as they are now
+    limits: Limits
+    _talker: threading.Thread | None = None
+
+    def ask(self, request: dict[str, Any], until: float) -> dict[str, Any]:
+        """The reply, if it comes before `until` on the monotonic clock."""
+        lines: list[bytes] = []
+
+        def talk() -> None:
+            with suppress(OSError, ValueError):
+                self.requests.write(json.dumps(request).encode() + b"\n")
+                self.requests.flush()
+                lines.append(self.replies.readline(MESSAGE_BYTES))
+
+        # A thread, because Windows cannot wait on a pipe with a timeout.
+        self._talker = talker = threading.Thread(target=talk, daemon=True)
+        talker.start()
+        talker.join(_SECONDS_BETWEEN_LOOKS)
+        while talker.is_alive():
+            if time.monotonic() > until:
+                raise StoppedError(too_slow(self.limits))
+            talker.join(_SECONDS_BETWEEN_LOOKS)
+            self._look()
+        try:
+            reply = json.loads(b"".join(lines))
+        except (ValueError, RecursionError):
+            reply = None
+        if not isinstance(reply, dict):
+            raise StoppedError("ended the Python process")
+        if reply.get("out_of_memory"):
+            raise StoppedError(too_large(self.limits))
+        return reply
+
+    def close(self) -> None:
+        """Call it once the process has been ended."""
+        if self._talker:
+            self._talker.join(1)
+            if self._talker.is_alive():  # a stray process holds the pipe, and closing would block
+                return
+        for pipe in (self.requests, self.replies):
+            with suppress(OSError):
+                pipe.close()
+
+    def _look(self) -> None:
+        processes, memory = self.processes(), 0
+        if len(processes) > self.limits.processes:
+            raise StoppedError(f"started more than {self.limits.processes} processes")
+        for process in processes:
+            with suppress(psutil.Error):
+                memory = max(memory, process.memory_info().rss)
+        # Forked processes share most of their pages, which only the slower measure allows for.
+        if len(processes) > 1 and memory * len(processes) > self.limits.memory:
+            memory = max(memory, sum(map(_own_memory, processes)))
+        if memory > self.limits.memory:
+            raise StoppedError(too_large(self.limits))
+
+
+def _own_memory(process: psutil.Process) -> int:
+    try:
+        return int(process.memory_full_info().uss)
+    except psutil.Error:
+        return 0

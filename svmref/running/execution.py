@@ -1,0 +1,263 @@
+"""Runs a repaired notebook's cells in order, starting afresh after one that kills its process."""
+
+import ast
+import re
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from textwrap import indent
+from typing import Any
+
+from svmref.chapters import task
+from svmref.checking import plain
+from svmref.checking.collecting import SECONDS, failure
+from svmref.checking.dice import normal_key
+from svmref.checking.hand import HandTask
+from svmref.checking.outcome import Outcome, State
+from svmref.running.cells import Cell, Check
+from svmref.running.channel import Channel, StoppedError, too_slow
+from svmref.running.launcher import Launcher, Place
+from svmref.running.outputs import Output, OutputBudget, error_output, stream_output
+from svmref.running.reading import encodable
+
+_IMPORT = re.compile(r"^[ \t]*(?:from +([\w.]+) +import +\(?([\w, ]*)|import +([\w.]+))", re.M)
+# The fork server is shared, so a student's cell can have it import only these.
+_COMMON = {
+    "clarabel",
+    "matplotlib.pyplot",
+    "pandas",
+    "scipy.linalg",
+    "scipy.optimize",
+    "scipy.sparse",
+    "scipy.spatial.distance",
+    "sklearn.svm",
+    "sympy",
+}
+_LONGEST_KEY = 1000
+_MOST_RESTARTS_FOR_ADDED_CELLS = 10
+
+
+@dataclass
+class CellRun:
+    cell: Cell
+    outputs: list[Output] = field(default_factory=list)
+    outcome: Outcome | None = None  # for the check cell of a task
+    incident: str | None = None  # completes "The cell ..."
+    done: bool = False
+
+    @property
+    def error(self) -> str | None:
+        errors = (output for output in self.outputs if output["output_type"] == "error")
+        return next(("\n".join(error["traceback"][-2:]) for error in errors), None)
+
+
+@dataclass(frozen=True)
+class NotebookRun:
+    cells: list[CellRun]
+    key: str | None  # as it stood at the last check that needs one
+
+    @property
+    def outcomes(self) -> list[Outcome]:
+        return [run.outcome for run in self.cells if run.outcome]
+
+    @property
+    def incidents(self) -> list[str]:
+        """Cells that hung, crashed or met a limit."""
+        return [f"{name} {run.incident}." for name, run in self._named() if run.incident]
+
+    @property
+    def errors(self) -> list[str]:
+        """Cells that raised an error."""
+        raised = ((name, run) for name, run in self._named() if run.error and not run.incident)
+        return [f"{name} raised an error:\n{indent(run.error or '', '  ')}" for name, run in raised]
+
+    def _named(self) -> Iterator[tuple[str, CellRun]]:
+        for run in self.cells:
+            cell = run.cell
+            if cell.check:
+                yield f"The check of {cell.check.task}", run
+            elif cell.is_answer or cell.is_test:
+                yield f"The cell {cell.grade_id}", run
+            else:
+                first_line = cell.source.strip().partition("\n")[0]
+                yield f"The cell that begins `{first_line[:40]}`", run
+
+
+def run_notebook(
+    cells: Sequence[Cell], launcher: Launcher, place: Place, seed: int = 0
+) -> NotebookRun:
+    return _Execution(cells, launcher, seed).run(place)
+
+
+def modules_worth_preloading(cells: Sequence[Cell]) -> list[str]:
+    modules: dict[str, None] = {}
+    for cell in filter(_is_run, cells):
+        for package, names, module in _IMPORT.findall(cell.source):
+            inner = [f"{package}.{name.split()[0]}" for name in names.split(",") if name.strip()]
+            for name in (package or module, *inner):
+                if cell.is_locked or name in _COMMON:
+                    modules[name] = None
+    return list(modules)
+
+
+def _is_run(cell: Cell) -> bool:
+    has_code = any(line.strip()[:1] not in ("", "#") for line in cell.source.splitlines())
+    return cell.kind == "code" and has_code and not cell.has_tag("picture")
+
+
+class _Execution:
+    def __init__(self, cells: Sequence[Cell], launcher: Launcher, seed: int):
+        self._runs = [CellRun(cell) for cell in cells]
+        self._launcher, self._limits, self._seed = launcher, launcher.limits, seed
+        # What each cell contributes to a fresh process; less, once it has killed one.
+        self._sources = {index: cell.source for index, cell in enumerate(cells) if _is_run(cell)}
+        self._budget = OutputBudget()
+        self._added_seconds, self._added_restarts = 0.0, 0
+        self._key: str | None = None
+
+    def run(self, place: Place) -> NotebookRun:
+        modules = modules_worth_preloading([run.cell for run in self._runs])
+        while not all(self._runs[index].done for index in self._sources):
+            with self._launcher.process(place, modules) as channel:
+                self._run_until_stopped(channel)
+        return NotebookRun(self._runs, self._key)
+
+    def _run_until_stopped(self, channel: Channel) -> None:
+        for index in list(self._sources):
+            run, began = self._runs[index], time.monotonic()
+            try:
+                if check := run.cell.check:
+                    self._check(channel, index, check)
+                else:
+                    self._run_cell(channel, index)
+            except StoppedError as stop:
+                self._note_stop(index, str(stop))
+                return
+            finally:
+                if run.cell.added and not run.done:
+                    self._added_seconds += time.monotonic() - began
+                run.done = True
+
+    def _run_cell(self, channel: Channel, index: int) -> None:
+        run = self._runs[index]
+        if run.cell.added and not run.done and self._added_cells_are_spent():
+            run.incident = "was skipped: earlier added cells used up their time"
+            del self._sources[index]
+            return
+        reply = self._ask(channel, {"run": self._sources[index]})
+        if run.done:  # this was only to rebuild the variables
+            return
+        run.outputs = self._budget.admit(reply.get("outputs"))
+        if reply.get("cut"):
+            run.outputs.append(stream_output("\n[The rest of the output was cut.]\n"))
+        if reply.get("timed_out"):
+            run.outputs = [output for output in run.outputs if output["output_type"] != "error"]
+            self._note_incident(index, too_slow(self._limits))
+
+    def _added_cells_are_spent(self) -> bool:
+        return (
+            self._added_seconds > self._limits.seconds_for_added_cells
+            or self._added_restarts >= _MOST_RESTARTS_FOR_ADDED_CELLS
+        )
+
+    def _check(self, channel: Channel, index: int, check: Check) -> None:
+        question = task(check.task).question(self._seed)
+        seconds = min(question.get("seconds", SECONDS), self._limits.seconds)
+        request = {"evaluate": check.expression, "question": question | {"seconds": seconds}}
+        answer = self._ask(channel, request)
+        reply = answer.get("reply")
+        if answer.get("undefined") and (error := self._error_in_answer(index)):
+            reply = failure(
+                f"The answer's cell stopped before `{check.expression}` was set.\n{error}"
+            )
+        self._judge(index, check, reply, _key_in(answer))
+
+    def _error_in_answer(self, index: int) -> str | None:
+        answers = (run for run in reversed(self._runs[:index]) if run.cell.is_answer)
+        return next((run.error for run in answers), None)
+
+    def _judge(self, index: int, check: Check, reply: Any, key: str) -> None:
+        judge = task(check.task)
+        if judge.needs_key and key:
+            self._key = key
+        try:
+            outcome = judge.assess(reply, seed=self._seed, key=key)
+        except Exception as error:  # one odd answer must not cost a student the other tasks
+            remark = (
+                f"The check failed on this answer ({type(error).__name__}); a person must look."
+            )
+            outcome = judge.outcome(State.NOT_JUDGED, remark)
+        failed = [run.outcome.task for run in self._runs if run.outcome and not run.outcome.passed]
+        run = self._runs[index]
+        run.outcome = replace(_encodable(outcome.inherited_from(failed)), points=run.cell.points)
+        del self._sources[index]
+
+    def _note_stop(self, index: int, reason: str) -> None:
+        cell = self._runs[index].cell
+        self._added_restarts += cell.added
+        if check := cell.check:
+            self._runs[index].incident = reason
+            self._judge(index, check, failure(f"It {reason}, and was stopped."), "")
+        else:
+            self._note_incident(index, reason)
+
+    def _note_incident(self, index: int, reason: str) -> None:
+        run = self._runs[index]
+        if not run.done:
+            run.incident = reason
+            run.outputs.append(error_output("Stopped", f"The cell {reason}."))
+        # Later cells may need what it defined. If even that is fatal, they go without.
+        harmless = _definitions(self._sources[index])
+        if harmless and harmless != self._sources[index]:
+            self._sources[index] = harmless
+        else:
+            del self._sources[index]
+
+    def _ask(self, channel: Channel, request: dict[str, Any]) -> dict[str, Any]:
+        until = time.monotonic() + self._limits.seconds_until_killed
+        reply = channel.ask(request | {"seconds": self._limits.seconds}, until)
+        while "given" in reply:
+            if time.monotonic() > until:
+                raise StoppedError(too_slow(self._limits))
+            reply = channel.ask(_given(str(reply["given"])[:100], _key_in(reply)), until)
+        return reply
+
+
+def _given(task_id: str, key: str) -> dict[str, Any]:
+    try:
+        problem = task(task_id)
+    except KeyError as error:
+        return {"error": error.args[0]}
+    if not isinstance(problem, HandTask):
+        return {"error": f"The task {task_id!r} has no numbers of your own."}
+    return {"numbers": plain.encode(problem.numbers(key))}
+
+
+def _key_in(reply: dict[str, Any]) -> str:
+    key = reply.get("key")
+    return normal_key(key[:_LONGEST_KEY]) if isinstance(key, str) else ""
+
+
+def _encodable(outcome: Outcome) -> Outcome:
+    return replace(
+        outcome,
+        remarks=tuple(map(encodable, outcome.remarks)),
+        exhibits=tuple(replace(item, text=encodable(item.text)) for item in outcome.exhibits),
+    )
+
+
+def _definitions(source: str) -> str:
+    """The cell's imports, functions and classes, and the assignments that call nothing."""
+    try:
+        statements = ast.parse(source).body
+        return "\n".join(ast.unparse(part) for part in statements if _only_defines(part))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return ""
+
+
+def _only_defines(statement: ast.stmt) -> bool:
+    if isinstance(statement, ast.Assign):
+        return not any(
+            isinstance(node, ast.Call | ast.comprehension) for node in ast.walk(statement)
+        )
+    return isinstance(statement, ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef)

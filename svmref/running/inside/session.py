@@ -1,0 +1,160 @@
+"""Answers the grader's requests, a line of JSON each: set up, run a cell, or collect an answer."""
+
+import base64
+import contextlib
+import json
+import mmap
+import os
+import platform
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from types import ModuleType, SimpleNamespace
+from typing import Any, BinaryIO
+
+import svmref
+from svmref.checking import plain
+from svmref.checking.collecting import collect, failure
+from svmref.checking.deadline import OutOfTime, deadline
+from svmref.checking.dice import normal_key
+from svmref.running import limits
+from svmref.running.cells import KEY_VARIABLE
+from svmref.running.inside.shell import NotebookShell
+from svmref.textfiles import MEGABYTE
+
+# Bound now, so that a notebook which replaces them does not cut its own line to the grader.
+_dumps, _loads, _exit, _getpid = json.dumps, json.loads, os._exit, os.getpid
+_HEADROOM = 200 * MEGABYTE
+
+
+class Session:
+    _requests: BinaryIO
+    _replies: BinaryIO
+
+    def __init__(self) -> None:
+        self._shell: Any = NotebookShell.create()
+        self._shell.run_cell("pass")  # the first cell loads much of IPython
+        self._stand_in_for_notebook_module()
+
+    def serve(self, requests: int, replies: int) -> None:
+        self._requests, self._replies = os.fdopen(requests, "rb"), os.fdopen(replies, "wb")
+        process = _getpid()
+        while True:
+            match self._receive():
+                case {"start": start}:
+                    reply = self._start(**start)
+                case {"run": source, "seconds": seconds}:
+                    reply = self._run(source, seconds)
+                case {"evaluate": expression, "question": question, "seconds": seconds}:
+                    reply = self._collect(expression, question, seconds)
+            if _getpid() != process:  # the cell forked, and only one copy may answer
+                _exit(0)
+            self._send(reply | {"out_of_memory": not _has_headroom()})
+
+    def _receive(self) -> Any:
+        line = self._requests.readline()
+        if not line:
+            _exit(0)
+        return _loads(line)
+
+    def _send(self, message: dict[str, Any]) -> None:
+        self._replies.write(_dumps(message).encode() + b"\n")
+        self._replies.flush()
+
+    def _start(
+        self, folder: str, files: dict[str, str], allowance: dict[str, Any]
+    ) -> dict[str, Any]:
+        Path(folder).mkdir(exist_ok=True)
+        os.chdir(folder)
+        for name, content in files.items():
+            with contextlib.suppress(OSError):
+                Path(name).parent.mkdir(parents=True, exist_ok=True)
+                Path(name).write_bytes(base64.b64decode(content))
+        # Last, so that a student's helpers.py is found but a stray numpy.py hides nothing.
+        sys.path.append(folder)
+        _restrict(**allowance)
+        return {}
+
+    def _run(self, source: str, seconds: float) -> dict[str, Any]:
+        outputs = self._shell.outputs
+        outputs.clear()
+        self._shell.inputs_asked = 0
+        try:
+            with deadline(seconds):
+                result = self._shell.run_cell(source, store_history=True)
+            error = result.error_before_exec or result.error_in_exec
+        except OutOfTime as stop:
+            error = stop
+        # IPython reports some errors, such as an unknown magic, without a traceback.
+        if error and not any(item["output_type"] == "error" for item in outputs.items):
+            outputs.fail(error)
+        timed_out = isinstance(error, OutOfTime)
+        return {"outputs": outputs.items, "cut": outputs.cut, "timed_out": timed_out}
+
+    def _collect(self, expression: str, question: dict[str, Any], seconds: float) -> dict[str, Any]:
+        self._shell.outputs.clear()
+        try:
+            with deadline(seconds):
+                answer = eval(expression, self._shell.user_ns)
+        except BaseException as error:
+            missing = failure(f"{type(error).__name__}: {error}")
+            return {"reply": missing, "key": self._key(), "undefined": True}
+        return {"reply": collect(answer, question), "key": self._key()}
+
+    def _key(self) -> str:
+        return normal_key(self._shell.user_ns.get(KEY_VARIABLE))
+
+    def _stand_in_for_notebook_module(self) -> None:
+        """The real one imports the tasks, which hold the model answers."""
+
+        def check(*_: object, **__: object) -> None:
+            """The grader runs the template's checks itself."""
+
+        def passed(*_: str) -> bool:
+            """As under nbgrader, the demonstrations that wait for a right answer are skipped."""
+            return False
+
+        def given(id: str, key: object = None) -> SimpleNamespace:
+            self._send({"given": str(id), "key": self._key() if key is None else normal_key(key)})
+            answer = self._receive()
+            if "error" in answer:
+                raise KeyError(answer["error"])
+            return SimpleNamespace(**plain.decode(answer["numbers"]))
+
+        module = ModuleType("svmref.notebook")
+        vars(module).update(check=check, hint=check, given=given, passed=passed)
+        vars(svmref)["notebook"] = sys.modules[module.__name__] = module
+        # The sandbox hides these, and a notebook must behave the same without it.
+        sys.modules.update(dict.fromkeys(limits.MODULES_WITH_ANSWERS))  # type: ignore[arg-type]
+
+
+def _restrict(memory: int, processes: int | None) -> None:
+    """The kernel's own limits, which act at once; the grader also watches from outside."""
+    if sys.platform == "win32":
+        return
+    import resource
+
+    def limit_values() -> Iterator[tuple[int, int]]:
+        yield resource.RLIMIT_CORE, 0
+        yield resource.RLIMIT_FSIZE, limits.SCRATCH_BYTES
+        if sys.platform == "linux":
+            mapped = int(Path("/proc/self/statm").read_bytes().split()[0]) * mmap.PAGESIZE
+            # Libraries map far more than they use, so this is only a backstop.
+            yield resource.RLIMIT_AS, mapped + memory + 5 * _HEADROOM
+            # Older kernels count all the user's processes, and not just the sandbox's.
+            if processes and tuple(map(int, re.findall(r"\d+", platform.release())[:2])) >= (5, 14):
+                yield resource.RLIMIT_NPROC, 2 * processes
+
+    for kind, value in limit_values():
+        with contextlib.suppress(ValueError, OSError):  # a lower limit already holds
+            resource.setrlimit(kind, (value, value))
+
+
+def _has_headroom() -> bool:
+    """A cell that ran out of memory may still hold it, and would fail every later one."""
+    try:
+        mmap.mmap(-1, _HEADROOM).close()
+    except (OSError, MemoryError):
+        return False
+    return True

@@ -1,0 +1,98 @@
+"""Reads the cells of a notebook file, saving what it can from a damaged one."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from svmref import textfiles
+from svmref.errors import InputError
+from svmref.running import limits
+from svmref.running.cells import Cell
+
+_CELL_START = re.compile(r'\{\s*"(?:attachments|cell_type|id|metadata)"\s*:')
+_DECODER = json.JSONDecoder(strict=False)
+
+
+@dataclass(frozen=True)
+class Notebook:
+    cells: tuple[Cell, ...]
+    metadata: dict[str, Any]
+    damage: str | None = None  # a sentence, when the file is not valid JSON
+
+
+def read_notebook(path: Path) -> Notebook:
+    text = _decode(textfiles.read_bytes(path, limits.NOTEBOOK_BYTES), path)
+    try:
+        content = _DECODER.decode(text)
+    except (ValueError, RecursionError) as error:
+        line = getattr(error, "lineno", None)
+        cells = _cells(list(_intact_cells(text)), path)
+        if not cells:
+            problem = "is not a notebook, or is too damaged to read." if text else "is empty."
+            raise InputError(problem, path, line if text else None) from error
+        place = f" at line {line}" if line else ""
+        damage = f"The file is damaged or cut short{place}; {len(cells)} cells could be read."
+        return Notebook(cells, {}, damage)
+    if not isinstance(content, dict) or not isinstance(content.get("cells"), list):
+        raise InputError("is not a Jupyter notebook: it has no cells.", path)
+    return Notebook(_cells(content["cells"], path), _mapping(content.get("metadata")))
+
+
+def _decode(data: bytes, path: Path) -> str:
+    """An interrupted copy can end in zeros or in half a character; neither hides the encoding."""
+    if not textfiles.encoding_of(data[:4]).startswith(("utf-16", "utf-32")):
+        data = data.rstrip(b"\0").rstrip(bytes(range(0x80, 0x100)))
+    return textfiles.decode(data, path)
+
+
+def _intact_cells(text: str) -> Iterator[Any]:
+    position, failures = 0, 0
+    # Each failure can cost a pass over the file, so their number is bounded.
+    while failures < 50 and (start := _CELL_START.search(text, position)):
+        try:
+            found, position = _DECODER.raw_decode(text, start.start())
+        except (ValueError, RecursionError):
+            position, failures = start.end(), failures + 1
+        else:
+            yield from found["cells"] if isinstance(found.get("cells"), list) else [found]
+
+
+def _cells(entries: list[Any], path: Path) -> tuple[Cell, ...]:
+    cells = [_cell(entry) for entry in entries if isinstance(entry, dict) and "source" in entry]
+    if len(cells) > limits.NOTEBOOK_CELLS:
+        raise InputError(f"has more than the limit of {limits.NOTEBOOK_CELLS:,} cells.", path)
+    return tuple(cells)
+
+
+def _cell(entry: dict[str, Any]) -> Cell:
+    kind = entry.get("cell_type")
+    metadata = _mapping(entry.get("metadata"))
+    name = entry.get("id") or metadata.get("id")  # Colab keeps the id in the metadata
+    source = _text(entry["source"]).replace("\r\n", "\n")
+    return Cell(
+        kind if kind in ("markdown", "raw") else "code",
+        source[: limits.CELL_SOURCE_CHARACTERS],
+        name if isinstance(name, str) else "",
+        metadata,
+        {
+            _text(file): {_text(media): _text(data) for media, data in _mapping(bundle).items()}
+            for file, bundle in _mapping(entry.get("attachments")).items()
+        },
+    )
+
+
+def _mapping(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def _text(value: object) -> str:
+    lines = value if isinstance(value, list) else [value]
+    return encodable("".join(line for line in lines if isinstance(line, str)))
+
+
+def encodable(text: str) -> str:
+    """JSON can spell half of a surrogate pair, which no file can hold."""
+    return text.encode(errors="replace").decode()

@@ -1,0 +1,17 @@
+"""How a student's process is started."""
+
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+# Notebooks run side by side, and a forked process cannot use its parent's threads.
+ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+
+@dataclass(frozen=True)
+class Route:
+    isolated: bool = False
+    fork: bool = sys.platform == "linux"  # macOS has fork, but its libraries do not survive it
+    hidden: tuple[Path, ...] = ()  # folders to keep out of the sandbox's sight
+    environment: Mapping[str, str] = field(default_factory=dict)

@@ -1,0 +1,112 @@
+"""The bubblewrap command that shows a process Python, its libraries and nothing else."""
+
+import os
+import shutil
+import site
+import subprocess
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+from svmref import bundled
+from svmref.running import limits
+
+SCRATCH = "/scratch"
+PACKAGE = Path(__file__).resolve().parents[1]
+
+_SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store")
+_SETTINGS = ("/etc/ld.so.cache", "/etc/alternatives", "/etc/fonts", "/etc/localtime")
+_IN_PREFIX = ("bin", "lib", "lib64", "pyvenv.cfg")
+
+
+def why_unavailable(hidden: Iterable[Path] = ()) -> str | None:
+    """None if Python starts in the sandbox: a container often has bubblewrap but forbids it."""
+    if sys.platform != "linux":
+        return "bubblewrap runs only on Linux"
+    if not shutil.which("bwrap"):
+        return "bubblewrap is not installed"
+    trial = [*command(hidden), sys.executable, "-S", "-c", "pass"]
+    ended = subprocess.run(trial, env=environment(), capture_output=True, stdin=subprocess.DEVNULL)
+    complaint = ended.stderr.decode(errors="replace").strip().partition("\n")[0]
+    return f"bubblewrap does not work here: {complaint}" if ended.returncode else None
+
+
+def library_path() -> list[str]:
+    """This process's import path, less the current folder, where a stray numpy.py could be."""
+    own = [sys.prefix, sys.base_prefix, *site.getsitepackages(), site.getusersitepackages()]
+    return [
+        entry
+        for entry in sys.path
+        if entry and (Path(entry).name in ("site-packages", "dist-packages") or _is_own(entry, own))
+    ]
+
+
+def _is_own(entry: str, folders: list[str]) -> bool:
+    path = Path(entry)
+    return any(
+        path.is_relative_to(Path(folder, name))
+        for folder in folders
+        for name in ("lib", "lib64", "Lib", "DLLs")
+    )
+
+
+def writable_folders() -> list[str]:
+    """Each submission gets these empty. A new /tmp would cover a Python installed under it."""
+    tmp_is_free = not any(path.is_relative_to("/tmp") for path in _visible())
+    return [SCRATCH, "/dev/shm", *(["/tmp"] if tmp_is_free else [])]
+
+
+def environment() -> dict[str, str]:
+    """Made afresh, so that none of the grader's tokens go in."""
+    settings = {"HOME": SCRATCH, "TMPDIR": SCRATCH, "USER": "student", "LANG": "C.UTF-8"}
+    settings["PATH"] = f"{Path(sys.executable).parent}:/usr/bin:/bin"
+    return settings | {
+        name: os.environ[name] for name in ("LD_LIBRARY_PATH",) if name in os.environ
+    }
+
+
+def command(hidden: Iterable[Path]) -> list[str]:
+    """`hidden` folders stay out of sight even where they lie inside a visible one."""
+    visible = _visible()
+    secret = [
+        *hidden,
+        Path.home(),
+        bundled.folder("solutions").parent,
+        *(PACKAGE.parent.joinpath(*name.split(".")) for name in limits.MODULES_WITH_ANSWERS),
+    ]
+    covered = {
+        shown / folder.resolve().relative_to(shown.resolve())
+        for folder in secret
+        for shown in visible
+        if folder.is_dir() and shown.resolve() in folder.resolve().parents
+    }
+    arguments = [str(shutil.which("bwrap")), "--unshare-all", "--unshare-user", "--die-with-parent"]
+    arguments += ["--new-session", "--cap-drop", "ALL", "--uid", "1000", "--gid", "1000"]
+    arguments += ["--proc", "/proc", "--dev", "/dev"]
+    for folder in writable_folders():
+        arguments += ["--size", str(limits.SCRATCH_BYTES), "--tmpfs", folder]
+    # Outer folders first, so that a venv inside a covered course folder shows again.
+    for path in sorted(visible | covered, key=lambda path: path.parts):
+        arguments += (
+            ["--ro-bind", str(path), str(path)] if path in visible else ["--tmpfs", str(path)]
+        )
+    for path in (*sorted(covered - visible), Path("/dev"), Path("/")):
+        arguments += ["--remount-ro", str(path)]
+    return [*arguments, "--chdir", SCRATCH]
+
+
+def _visible() -> set[Path]:
+    prefixes = {Path(prefix) for prefix in (sys.prefix, sys.base_prefix)}
+    prefixes |= {prefix.resolve() for prefix in prefixes}
+    executable = Path(sys.executable)
+    if executable.is_symlink():  # a venv's Python may point through a linked folder
+        prefixes.add((executable.parent / executable.readlink()).parents[1])
+    paths = {Path(path) for path in (*_SYSTEM, *_SETTINGS, *library_path())}
+    paths |= {prefix / name for prefix in prefixes for name in _IN_PREFIX}
+    # A link inside a visible folder shows as it is, and nothing can be mounted on it.
+    paths = {
+        path
+        for path in paths
+        if path.exists() and not (path.is_symlink() and paths.intersection(path.parents))
+    }
+    return paths | {PACKAGE}
