@@ -42,7 +42,10 @@ def _card_pictures(root: Path) -> Iterator[tuple[Path, bytes]]:
 
 def _deck(root: Path) -> Iterator[tuple[Path, bytes]]:
     from svmref.cards.anki.exporting import generated_files
+    from svmref.cards.auditing import require_true_roles
 
+    if any(root.glob("flashcards/[0-9]*.md")):
+        require_true_roles(root / "flashcards")
     yield from generated_files(root)
 
 
