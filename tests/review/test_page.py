@@ -150,3 +150,47 @@ def test_nothing_spills_over_a_phones_edge(open_page, serve, notes):
     page.tap("#to-progress")
     expect(page.locator("#chapters tr")).to_have_count(3)
     assert page.evaluate(width) <= 340
+
+
+def type_formula(page, text):
+    expect(page.locator("#formula")).to_be_visible(timeout=60_000)  # SymPy is being imported
+    page.keyboard.press("t")
+    page.keyboard.type(text)
+
+
+def test_a_typed_formula_is_typeset_refuted_mended_and_proved(open_page, server, history):
+    page = open_page(server)
+    type_formula(page, r"|w \cdot x + b| / \|w\|^2")  # its digit and spaces are not shortcuts
+    expect(page.locator("#preview:not(.unfinished) svg [data-mml-node=msup]")).to_be_visible()
+    page.keyboard.press("Enter")
+    expect(page.locator("#verdict")).to_contain_text(re.compile("With .* yours is .* the card's"))
+    expect(page.locator("#back")).to_be_hidden()
+    page.keyboard.press("Backspace")
+    page.keyboard.press("Backspace")
+    page.keyboard.press("Enter")
+    expect(page.locator("#verdict")).to_contain_text("Proved.")
+    expect(page.locator(".suggested")).to_contain_text("Again")
+    page.keyboard.press("2")
+    shows(page, "separable")
+    expect(page.locator("#typing")).to_be_hidden()
+    assert [event.value for event in events_in(history)] == [2]
+
+
+def test_unreadable_text_is_marked_stays_text_and_enter_again_turns(open_page, server):
+    page = open_page(server)
+    type_formula(page, "𝐰 ? <b>x</b>")
+    page.keyboard.press("Enter")
+    expect(page.locator("#verdict mark")).to_have_text("?")
+    expect(page.locator("#verdict code")).to_contain_text("<b>x</b>")
+    page.keyboard.press("Enter")
+    expect(page.locator("#back")).to_be_visible()
+
+
+def test_no_field_is_offered_for_a_formula_that_cannot_be_read(open_page, serve, tmp_path):
+    file = tmp_path / "fields.md"
+    file.write_text("Q: The circulation?\nA: $\\oint F$\n", encoding="utf-8")
+    page = open_page(serve(file))
+    with page.expect_response("**/api/typable") as reply:
+        page.reload()
+    assert reply.value.json() == {"typable": False}
+    expect(page.locator("#typing")).to_be_hidden()

@@ -25,13 +25,14 @@ _STALE = "That card was already dealt with in another tab, so nothing was change
 class Session:
     def __init__(self, shelf: Shelf, learner: Learner, clock: Callable[[], Moment] = Moment.now):
         self.shelf, self.learner, self.clock = shelf, learner, clock
-        self._lock = threading.Lock()
+        self._lock, self._prover_lock = threading.Lock(), threading.Lock()
         for card in shelf.cards:  # replayed now, so that the first card is as quick as the rest
             learner.record(card)
 
     def answer(self, action: str, request: Data) -> Data:
-        if action == "prove":  # outside the lock, so that a long proof holds up no rating
-            return self._prove(request)
+        if action in ("typable", "preview", "prove"):
+            with self._prover_lock:  # a lock of its own, so that a long proof holds up no rating
+                return self._typing(action, request)
         with self._lock:
             if action == "chapters":  # asked when the page loads
                 notice = self.shelf.reload_if_changed()
@@ -99,7 +100,7 @@ class Session:
             "back": back_html(card),
             "back_replaces_front": card.kind == "blank",
             "notes": self.shelf.address_of(card),
-            "typable": card.formula is not None,
+            "has_formula": card.formula is not None,
             "choices": [
                 {"rating": rating, "name": name, "interval": scheduling.in_words(waits[rating])}
                 for rating, name in scheduling.RATINGS.items()
@@ -153,8 +154,16 @@ class Session:
             "target": scheduling.TARGET_RETENTION,
         }
 
-    def _prove(self, request: Data) -> Data:
-        raise InputError("This card's answer is not a formula that can be checked.")
+    def _typing(self, action: str, request: Data) -> Data:
+        from svmref.cards.review.judging import Judge  # SymPy waits for the first formula card
+
+        judge = Judge.of(self.shelf.find(_field(request, "card", str)))
+        if action == "typable":
+            return {"typable": judge is not None}
+        if judge is None:
+            raise InputError("This card's answer is not a formula that can be checked.")
+        text = _field(request, "text", str)
+        return {"tex": judge.as_read(text)} if action == "preview" else judge.judge(text)._asdict()
 
 
 def _stage(record: Record) -> str:

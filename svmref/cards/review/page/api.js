@@ -2,6 +2,8 @@
 
 import { byId } from "./dom.js";
 
+let failing = false;
+
 export function notify(message) {
   byId("notice").textContent = message ?? "";
   byId("notice").hidden = !message;
@@ -20,6 +22,8 @@ export async function ask(action, details = {}) {
   } catch {
     reply = { problem: "The review server has stopped. Start svmref review again to go on." };
   }
-  notify(reply.problem ?? reply.notice);
-  return reply.problem ? null : reply;
+  const message = reply.problem ?? reply.notice;
+  if (message || failing) notify(message);
+  failing = Boolean(reply.problem);
+  return failing ? null : reply;
 }

@@ -1,6 +1,6 @@
 // The study view: shows a card, turns it, and sends what the learner does with it.
 
-import { ask } from "./api.js";
+import { ask, notify } from "./api.js";
 import { byId, counted, element, prose, typeset } from "./dom.js";
 import { offerTyping } from "./typing.js";
 
@@ -20,6 +20,7 @@ export const hasCard = () => card !== null;
 async function act(action, details) {
   if (waiting) return;
   waiting = true;
+  notify(null);
   const state = await ask(action, details);
   waiting = false;
   if (state) show(state);
@@ -98,7 +99,7 @@ function turn() {
   byId("study").focus({ preventScroll: true });
 }
 
-/** Only the first verdict counts: a later try may have been copied from the answer. */
+/** Only the first verdict counts: a second try has had the help of a counterexample. */
 function suggest(rating) {
   if (!document.querySelector(".suggested")) byId(`rate-${rating}`).classList.add("suggested");
 }

@@ -1,31 +1,45 @@
 // Typesets a formula as it is typed, and shows the prover's verdict on it.
 
 import { ask } from "./api.js";
-import { byId, element, prose, typeset } from "./dom.js";
+import { byId, element } from "./dom.js";
 
-const AGAIN = 1;
-const GOOD = 3;
+const SUGGESTED_RATING = { refuted: 1, proved: 3 };
+const HEADLINES = {
+  proved: "Proved.",
+  refuted: "Not the same.",
+  undecided: "Undecided.",
+  unfinished: "Not there yet.",
+  unreadable: "Unreadable.",
+};
 const field = byId("formula");
 
 let current = null; // the card, what may be done to it, and the text last judged
+let previewing = false;
 
-export function offerTyping(card, actions) {
-  current = { card, ...actions, judged: "" };
-  byId("typing").hidden = !card.typable;
+/** Asked apart from the card, which must not wait for the prover to load. */
+export async function offerTyping(card, actions) {
+  const offered = (current = { card, ...actions, judged: "" });
+  byId("typing").hidden = true;
   field.value = "";
   byId("preview").replaceChildren();
   byId("verdict").replaceChildren();
+  const reply = card.has_formula && (await ask("typable", { card: card.key }));
+  if (offered === current) byId("typing").hidden = !reply?.typable;
 }
 
-/** While the text is half a formula, the last whole one stays, dimmed. */
-function preview() {
-  const tex = field.value.trim().replace(/^(\$+|\\[([])|(\$+|\\[)\]])$/g, "");
+/** Shows the text as the prover reads it. Until it can, the text is shown as plain TeX, dimmed. */
+async function preview() {
+  if (previewing) return;
+  previewing = true;
+  const text = field.value;
+  const reply = await ask("preview", { card: current.card.key, text });
+  previewing = false;
+  if (text !== field.value) return preview();
   MathJax.texReset();
-  const picture = MathJax.tex2svg(tex, { display: true });
-  const unfinished = picture.querySelector("[data-mjx-error]") !== null;
-  byId("preview").classList.toggle("unfinished", unfinished);
-  if (!tex) byId("preview").replaceChildren();
-  else if (!unfinished) byId("preview").replaceChildren(picture);
+  const picture = MathJax.tex2svg(reply?.tex ?? text.replaceAll("$", ""), { display: true });
+  byId("preview").classList.toggle("unfinished", !reply?.tex);
+  if (!text.trim()) byId("preview").replaceChildren();
+  else if (!picture.querySelector("[data-mjx-error]")) byId("preview").replaceChildren(picture);
 }
 
 async function check() {
@@ -40,17 +54,15 @@ async function check() {
   if (!reply) return;
   asked.judged = text;
   showVerdict(reply, text);
-  if (reply.verdict === "refuted") asked.suggest(AGAIN);
-  if (reply.verdict === "proved") {
-    if (byId("back").hidden) asked.suggest(GOOD);
-    asked.turn();
-  }
+  const fromMemory = byId("back").hidden;
+  if (fromMemory && reply.verdict in SUGGESTED_RATING) asked.suggest(SUGGESTED_RATING[reply.verdict]);
+  if (reply.verdict === "proved") asked.turn();
 }
 
-function showVerdict({ verdict, headline, explanation, position }, text) {
+function showVerdict({ verdict, explanation, position }, text) {
   const box = byId("verdict");
   box.className = verdict;
-  box.append(element("b", {}, headline), prose(explanation));
+  box.append(element("b", {}, HEADLINES[verdict]), " ", explanation);
   if (position !== null) {
     const letters = [...text, " "]; // the server counts code points
     const before = letters.slice(0, position).join("");
@@ -62,7 +74,6 @@ function showVerdict({ verdict, headline, explanation, position }, text) {
     const next = "Change it, or press Enter again to see the answer.";
     box.append(element("p", { className: "quiet" }, next));
   }
-  typeset(box);
 }
 
 field.oninput = () => {

@@ -1,0 +1,184 @@
+"""Judges a typed formula against a card's. Being equal is not enough: it must also answer."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from svmref.cards.card import Card
+from svmref.cards.review.notation import settings_for
+from svmref.mathtext import find_maths
+from svmref.symbolic.comparing import compare
+from svmref.symbolic.problems import ProblemComparison
+from svmref.symbolic.reading.formulas import Chain, Formula, Problem, Statement
+from svmref.symbolic.reading.reader import read
+from svmref.symbolic.setting import Setting
+from svmref.symbolic.verdicts import Comparison, UnreadableError
+
+
+class Judgement(NamedTuple):
+    verdict: Literal["proved", "refuted", "undecided", "unfinished", "unreadable"]
+    explanation: str
+    position: int | None = None
+
+
+_PROVED = Judgement("proved", "It agrees with the card for all values of its symbols.")
+_COPIED = Judgement("unfinished", "That restates what is asked for. Write out what it equals.")
+_UNWORKED = Judgement("unfinished", "That is equal, but not yet in the form that is asked for.")
+_NOT_A_VALUE = Judgement("unfinished", "The card asks for one formula, or one equation.")
+_NOT_A_RELATION = Judgement("unfinished", "The card asks for a whole equation or inequality.")
+_UNSOLVED = Judgement("unfinished", "That is equivalent. Now solve it for what is asked for.")
+
+
+@dataclass(frozen=True)
+class Judge:
+    frame: Frame
+    reference: Statement | Problem
+    question: str
+    role: Role | None = None
+
+    @classmethod
+    def of(cls, card: Card) -> "Judge | None":
+        """None unless the card's answer is one formula that the reader understands."""
+        if card.formula is None:
+            return None
+        with suppress(InputError, UnreadableError):
+            role = read_role(card.formula.role or "")
+            frame = frame_of(role.name, role.given)
+            return cls(frame, frame.read(card.formula.tex), card.front, role)
+        for setting in settings_for(card, card.formula):
+            with suppress(UnreadableError):
+                frame = Frame(setting, setting)
+                return cls(frame, frame.read(card.formula.tex), card.front)
+        return None
+
+    @property
+    def setting(self) -> Setting:
+        """Without the role's hypotheses, under which the question would be its own answer."""
+        return self.frame.notation
+
+    def as_read(self, text: str) -> str | None:
+        """LaTeX that shows how the text is understood, if it is."""
+        try:
+            return self.frame.read(text).latex
+        except UnreadableError:
+            return None
+
+    def judge(self, text: str) -> Judgement:
+        try:
+            typed = self.frame.read(text)
+        except UnreadableError as error:
+            return Judgement("unreadable", f"{error}.", error.position)
+        if typed.latex == self.reference.latex:
+            return _PROVED
+        if self.role and self.role.defines_a_function:  # which has many right answers
+            return _worded(compare_with_role(text, self.role), "φ(u)·φ(v)", "the kernel")
+        wanted, given = _equalities(self.reference), _equalities(typed)
+        if wanted and self._asks_for_a_value(wanted):
+            return self._judge_value(given, wanted) if given else _NOT_A_VALUE
+        if any(typed.latex == quoted.latex for quoted in self._quoted()):
+            return _COPIED
+        if given and not given.relations and isinstance(self.reference, Statement):
+            return _NOT_A_RELATION
+        return self._compare(typed)
+
+    def _asks_for_a_value(self, wanted: Chain) -> bool:
+        """True of `b = …` and of `(a + b)² = …`, but `w·x + b = 0` is a condition."""
+        if self.role:
+            return gives_a_value(wanted)
+        first, last = wanted.sides[0], wanted.sides[-1]
+        if wanted.name or not wanted.relations or first.is_symbol:
+            return True
+        return first.latex in (q.latex for q in self._quoted()) or self._equal(first, last)
+
+    def _judge_value(self, given: Chain, wanted: Chain) -> Judgement:
+        answer = wanted.sides[-1]
+        left = wanted.sides[0] if wanted.relations and not wanted.name else None
+        sides = [side for side in given.sides if not (left and _same(side, left))]
+        if not sides:
+            return _COPIED
+        if len(sides) > 1 and not left and sides[0].is_symbol and not sides[0].names & answer.names:
+            del sides[0]  # the learner's own name for it, as in d = …
+        for side in reversed(sides):
+            comparison = compare(side, answer, self.setting)
+            if not comparison.proved:
+                return self._judge_equation(given, wanted) or _worded(comparison)
+        return self._lack_of_work(sides[-1], answer, left) or _PROVED
+
+    def _judge_equation(self, given: Chain, wanted: Chain) -> Judgement | None:
+        """The card's equation with another index is right, and rearranged it is unfinished."""
+        if not (given.relations and wanted.relations):
+            return None
+        if self._compare(Statement((given,))) != _PROVED:
+            return None
+        alike = [side.names for side in given.sides] == [side.names for side in wanted.sides]
+        apart = not given.sides[0].names & given.sides[-1].names
+        return _PROVED if alike and apart and given.sides[0].is_symbol else _UNSOLVED
+
+    def _lack_of_work(
+        self, typed: Formula, answer: Formula, left: Formula | None
+    ) -> Judgement | None:
+        """The left side, or a formula in the question, may itself equal the answer."""
+        if typed.latex == answer.latex:
+            return None
+        chains = filter(None, map(_equalities, self._quoted()))
+        starts = [side for chain in chains for side in chain.sides] + ([left] if left else [])
+        for start in starts:
+            if start.latex == answer.latex or not self._equal(start, answer):
+                continue
+            if eliminated := start.names - answer.names:
+                if typed.names & eliminated:
+                    return _COPIED
+            elif typed.latex == start.latex or typed.expr == start.expr != answer.expr:
+                return _COPIED
+            elif _outline(typed) != _outline(answer):
+                return _UNWORKED
+        return None
+
+    def _quoted(self) -> Iterator[Statement | Problem]:
+        for span in find_maths(self.question):
+            with suppress(UnreadableError):
+                yield self.frame.read(span.tex)
+
+    def _equal(self, first: Formula, second: Formula) -> bool:
+        return compare(first, second, self.setting).proved
+
+    def _compare(self, typed: Statement | Problem) -> Judgement:
+        return _worded(compare(typed, self.reference, self.setting))
+
+
+def _equalities(statement: Statement | Problem) -> Chain | None:
+    """The statement's only chain, if it is one formula or several joined by =."""
+    if isinstance(statement, Problem) or len(statement.chains) > 1:
+        return None
+    return statement.chains[0] if set(statement.chains[0].relations) <= {"="} else None
+
+
+def _same(side: Formula, left: Formula) -> bool:
+    """A symbol may be spelled another way, as ζ is for ξ."""
+    same_symbol = side.is_symbol and (side.expr, side.names) == (left.expr, left.names)
+    return same_symbol or side.latex == left.latex
+
+
+def _outline(formula: Formula) -> tuple[int, bool]:
+    """How many terms it is written with, and whether it has a Σ."""
+    assert formula.tree is not None
+    parts = formula.tree.parts if formula.tree.kind == "sum" else (formula.tree,)
+    has_sum = any(node.kind == "big" for node in formula.tree.walk())
+    return sum(part.kind != "SIGN" for part in parts), has_sum
+
+
+def _worded(comparison: Comparison) -> Judgement:
+    if comparison.proved:
+        if isinstance(comparison, ProblemComparison) and comparison.conventions:
+            changes = "; ".join(comparison.conventions)
+            return Judgement(
+                "proved", f"It has the same solutions as the card's, though {changes}."
+            )
+        return _PROVED
+    message = comparison.message
+    if found := comparison.counterexample:
+        message = message.replace(found.describe(), found.describe("yours", "the card's"))
+    else:
+        message = message.replace("The first", "Yours").replace("the second", "the card's")
+    return Judgement("refuted" if comparison.refuted else "undecided", message)
