@@ -16,6 +16,11 @@ from svmref.checking.plain import Json
 from svmref.checking.task import Kind, Mistake, Task, only, state_for
 from svmref.checking.values import MisshapenError, show
 
+REFUSAL = (
+    "This hands the work to the reference or to scikit-learn. Comparing with them in an `assert` "
+    "is a good habit, but the marks are for your own version: please write it out with NumPy."
+)
+
 
 class Case:
     """The arguments of one call. A task's marks are shared equally between its cases' parts."""
@@ -38,6 +43,10 @@ class Trial:
     value: Any = None  # in the expected value's shape, if it could be read so
     fault: str | None = None  # None if the value is accepted
 
+    def call(self) -> tuple[tuple[Any, ...], Any]:
+        """The arguments, and the value just as it was returned."""
+        return self.case.arguments, plain.decode(self.result.get("value"))
+
     @property
     def broke(self) -> bool:
         """There are no numbers to compare: an error, None, nan or inf."""
@@ -56,8 +65,10 @@ class CodeTask(Task):
     view: Callable[..., Any] | None = None
     view_name: str = ""
     tolerance: float = 1e-6
-    # Full names of the functions that would do the task for the student. A prefix names many.
-    off_limits: tuple[str, ...] = ()
+    # For a mistake that no single call shows: given every (arguments, value), returns it or None.
+    joint_mistake: Callable[[Iterable[tuple[Any, Any]]], Mistake | None] | None = None
+    # The functions and modules, besides `solution`, that would do the task for the student.
+    off_limits: tuple[str, ...] = ("svmref.model", "sklearn.svm")
     picture: Callable[..., bytes] | None = None  # (value, expected, *arguments) -> PNG
     pictured: Callable[..., bool] = lambda *arguments: True
     seconds: float = SECONDS
@@ -81,24 +92,22 @@ class CodeTask(Task):
     def assess_reply(self, reply: dict[str, Json], seed: int, key: object) -> Outcome:
         if "results" not in reply:
             return super().assess_reply(reply, seed, key)
-        if any(name.startswith(self.off_limits) for name in _names(reply, "borrowed")):
-            return self.outcome(
-                State.NOT_JUDGED,
-                "This hands the work to the reference or to scikit-learn. Comparing with them is "
-                "a good habit, but the marks are for your own version: please write the formula "
-                "out with NumPy.",
-            )
         trials = self.trials(reply, seed)
+        failed = [trial for trial in trials if trial.fault is not None]
         if all(trial.result.get("value", "error") is None for trial in trials):
             return self.outcome(
                 State.NOT_ATTEMPTED,
                 f"`{self.id}` returns nothing yet. Write its body above, ending in a `return`.",
             )
-        failed = [trial for trial in trials if trial.fault is not None]
-        if not failed:
-            return self.outcome(State.RIGHT, f"Right on all {len(trials)} cases.")
-        outcome = self._explain(trials, failed, self._diagnose(trials, seed))
-        return replace(outcome, helpers=_names(reply, "helpers"))
+        mistake = self._diagnose(trials, seed) if failed else None
+        if reply.get("borrowed") and mistake is None:
+            return self.outcome(State.NOT_JUDGED, REFUSAL)
+        if failed:
+            helpers = [plain.expect(name, str) for name in plain.expect(reply.get("helpers"), list)]
+            return replace(self._explain(trials, failed, mistake), helpers=tuple(helpers))
+        if self.joint_mistake and (mistake := self.joint_mistake(map(Trial.call, trials))):
+            return self.outcome(State.WRONG, mistake=mistake)
+        return self.outcome(State.RIGHT, f"Right on all {len(trials)} cases.")
 
     def trials(self, reply: dict[str, Json], seed: int) -> list[Trial]:
         drawn, results = _draw(self, seed), plain.expect(reply["results"], list)
@@ -134,7 +143,7 @@ class CodeTask(Task):
     def _diagnose(self, trials: list[Trial], seed: int) -> Mistake | None:
         return only(
             mistake
-            for mistake, its_trials in zip(self.mistakes, _mistaken(self, seed), strict=True)
+            for mistake, its_trials in _mistaken(self, seed)
             if all(map(self._behave_alike, trials, its_trials))
         )
 
@@ -176,10 +185,9 @@ class CodeTask(Task):
             yield Exhibit("error", plain.text_of(trial.result, "error"))
             yield Exhibit("at", plain.text_of(trial.result, "line") or call)
             return
-        raw = plain.decode(trial.result.get("value"))
         of_view = f" {self.view_name}" if self.view else ""
         if trial.value is None:
-            yield Exhibit("yours", show(raw))
+            yield Exhibit("yours", show(trial.call()[1]))
         else:
             yield Exhibit(f"your{of_view or 's'}", show(trial.value))
         yield Exhibit(f"expected{of_view}", show(trial.expected))
@@ -200,25 +208,28 @@ def _draw(task: CodeTask, seed: int) -> list[tuple[Case, Any]]:
 def _question(task: CodeTask, seed: int) -> dict[str, Json]:
     return {
         "inputs": [plain.encode(case.arguments) for case, _ in _draw(task, seed)],
-        "watch": [*task.off_limits],
+        "off_limits": [
+            *task.off_limits,
+            f"{task.solution.__module__}.{task.solution.__qualname__}",
+        ],
         "seconds": task.seconds,
     }
 
 
 @lru_cache(maxsize=128)
-def _mistaken(task: CodeTask, seed: int) -> list[list[Trial]]:
+def _mistaken(task: CodeTask, seed: int) -> list[tuple[Mistake, list[Trial]]]:
     """How each declared mistake behaves. It is worked out only when some answer fails."""
-    question = task.question(seed) | {"watch": [], "seconds": 600}
-    return [task.trials(collect(mistake.answer, question), seed) for mistake in task.mistakes]
-
-
-def _names(reply: dict[str, Json], field: str) -> tuple[str, ...]:
-    return tuple(plain.expect(name, str) for name in plain.expect(reply.get(field, []), list))
+    question = task.question(seed) | {"off_limits": [], "seconds": 600}
+    return [
+        (mistake, task.trials(collect(form, question), seed))
+        for mistake in task.mistakes
+        for form in mistake.forms
+    ]
 
 
 def _flat(trial: Trial) -> Any:
     """The numbers in a value of the wrong shape; nan if there are none, which matches nothing."""
-    value = plain.decode(trial.result["value"])
+    _, value = trial.call()
     try:
         parts = value if isinstance(value, list) else [value]
         return np.concatenate([values.numbers(part).ravel() for part in parts])

@@ -30,7 +30,7 @@ def collect(answer: object, question: dict[str, Json]) -> dict[str, Json]:
     try:
         with deadline(seconds), hushed():
             if "inputs" in question and callable(answer):
-                return _call_on_each(answer, question["inputs"], tuple(question["watch"]))
+                return _call_on_each(answer, question["inputs"], question["off_limits"])
             return {"value": plain.encode(answer)}
     except OutOfTime as stop:
         where = _own_line(stop)
@@ -51,16 +51,16 @@ def hushed() -> Iterator[None]:
 
 
 def _call_on_each(
-    answer: Callable[..., object], inputs: list[Json], packages: tuple[str, ...]
+    answer: Callable[..., object], inputs: list[Json], off_limits: list[str]
 ) -> dict[str, Json]:
     results, calls = [], Calls()
     for position, arguments in enumerate(inputs):
-        with watch(packages) if position == WATCHED_CALL else nullcontext(calls) as calls:
+        with watch(off_limits) if position == WATCHED_CALL else nullcontext(calls) as calls:
             results.append(_call(answer, plain.decode(arguments)))
     return {
         "results": results,
         "helpers": sorted(calls.helpers),
-        "borrowed": sorted(calls.borrowed),
+        "borrowed": calls.borrowed,
     }
 
 

@@ -46,7 +46,7 @@ def panel(
     colour: str = BLUE,
 ) -> str:
     """A titled box of sentences, with the evidence and the picture side by side below them."""
-    body = "".join(f'<div style="margin-top:.35em">{_sentence(text)}</div>' for text in remarks)
+    body = "".join(f'<div style="margin-top:.35em">{sentence_html(text)}</div>' for text in remarks)
     rows = "".join(map(_row, exhibits))
     below = f'<div style="max-width:100%;overflow-x:auto">{rows}</div>' if rows else ""
     if png:
@@ -62,7 +62,7 @@ def panel(
     return f'<div class="svmref-feedback" style="{box}"><b>{escape(title)}</b>{body}</div>'
 
 
-def _sentence(text: str) -> str:
+def sentence_html(text: str) -> str:
     return re.sub(r"`([^`]+)`", rf'<code style="{_VERBATIM}">\1</code>', escape(text, quote=False))
 
 
@@ -71,7 +71,8 @@ def _row(exhibit: Exhibit) -> str:
     if exhibit.maths:
         shown = rf"<div>\(\displaystyle {text}\)</div>"
     else:
-        shown = f'<pre style="{_VERBATIM};margin:0;padding:0;border:0;white-space:pre-wrap">{text}</pre>'
+        style = f"{_VERBATIM};margin:0;padding:0;border:0;white-space:pre-wrap"
+        shown = f'<pre style="{style}">{text}</pre>'
     label = (
         f'<div style="flex:0 0 7.5em;text-align:right;opacity:.75">{escape(exhibit.label)}</div>'
     )

@@ -15,7 +15,6 @@ from svmref.checking.values import MisshapenError, Selection, show
 
 Fields = dict[str, Any]
 
-THREE_DECIMALS = 5.001e-4
 NO_KEY = (
     "Type your name or id in the `student_key` cell at the top and run it. It picks your numbers."
 )
@@ -30,6 +29,7 @@ class HandTask(Task):
 
     draw: Callable[[Dice], Fields]  # whole numbers and Fractions only, for they never round
     solution: Callable[..., Fields]
+    picture: Callable[..., bytes] | None = None  # a PNG of the numbers
 
     @property
     def kind(self) -> Kind:
@@ -67,7 +67,12 @@ class HandTask(Task):
         right = [name for name in read if _agree(read[name], expected[name])]
         if len(right) == len(expected):
             return self.outcome(State.RIGHT, "That is right for your numbers.")
-        mistake = only(m for m in self.mistakes if _all_agree(read, m.answer(**numbers)))
+        mistake = only(
+            mistake
+            for mistake in self.mistakes
+            for form in mistake.forms
+            if _fits(read, form(**numbers), expected)
+        )
         remarks = [_what_is_off(name, read[name], expected[name]) for name in read]
         share = len(right) / len(expected)
         return self.outcome(state_for(share), *remarks, *complaints, share=share, mistake=mistake)
@@ -153,11 +158,15 @@ def _is_words(value: Any) -> bool:
 def _agree(value: Any, expected: Any) -> bool:
     if _is_words(expected):
         return bool(value == expected)
-    return values.close(value, expected, THREE_DECIMALS)
+    # Three decimals are enough, unless the value is so small that they say little.
+    return values.close(value, expected, 5.001e-4) and values.close(value, expected, 1e-9, 0.005)
 
 
-def _all_agree(read: Fields, other: Fields) -> bool:
-    return all(name in read and _agree(read[name], value) for name, value in other.items())
+def _fits(read: Fields, mistaken: Fields, expected: Fields) -> bool:
+    """Every field that is filled in is the mistake's, and one of them at least is wrong."""
+    return all(_agree(read[name], mistaken[name]) for name in read) and not all(
+        _agree(read[name], expected[name]) for name in read
+    )
 
 
 def _what_is_off(name: str, value: Any, expected: Any) -> str:
@@ -167,7 +176,7 @@ def _what_is_off(name: str, value: Any, expected: Any) -> str:
     if isinstance(expected, Selection) or _is_words(expected):
         return f"`{name}` is not right{_places(value, expected)}."
     if values.close(value, expected, 0.0101):
-        return f"`{name}` is close. Give a fraction, or at least three decimals."
+        return f"`{name}` is close. Give a fraction, or more decimals."
     return f"`{name}` is not right{_places(value, expected)}."
 
 

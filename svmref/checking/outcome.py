@@ -1,6 +1,6 @@
 """What a judge says about one answer."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
 
@@ -21,6 +21,13 @@ class Exhibit:
     label: str
     text: str
     maths: bool = False
+
+
+def aligned(exhibits: Sequence[Exhibit]) -> list[str]:
+    """The exhibits as plain text, in two columns."""
+    width = max((len(exhibit.label) for exhibit in exhibits), default=0)
+    indent = "\n" + " " * (width + 4)
+    return [f"  {e.label:>{width}}  " + e.text.replace("\n", indent) for e in exhibits]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,13 +55,7 @@ class Outcome:
     @property
     def message(self) -> str:
         """The remarks and then the evidence, as plain text."""
-        width = max((len(exhibit.label) for exhibit in self.exhibits), default=0)
-        indent = "\n" + " " * (width + 4)
-        evidence = [
-            f"  {exhibit.label:>{width}}  " + exhibit.text.replace("\n", indent)
-            for exhibit in self.exhibits
-        ]
-        return "\n".join([*self.remarks, *evidence])
+        return "\n".join([*self.remarks, *aligned(self.exhibits)])
 
     def inherited_from(self, failed: Collection[str]) -> "Outcome":
         """Say so first if the answer stands on a function that fails its own check."""

@@ -22,6 +22,11 @@ class Mistake:
     answer: Any
     cards: tuple[str, ...] = ()
     convention: bool = False  # right in another book, but not what the task defines
+    also: tuple[Any, ...] = ()  # other answers that make the same mistake
+
+    @property
+    def forms(self) -> tuple[Any, ...]:
+        return (self.answer, *self.also)
 
     @property
     def remark(self) -> str:

@@ -27,22 +27,23 @@ def is_students(filename: str) -> bool:
 @dataclass
 class Calls:
     helpers: set[str] = field(default_factory=set)  # the student's own functions
-    borrowed: set[str] = field(default_factory=set)  # full names, from the watched packages
+    borrowed: bool = False
 
 
 @contextmanager
-def watch(packages: tuple[str, ...]) -> Iterator[Calls]:
-    """Record the student's functions that run, and those of `packages` that do their work."""
+def watch(off_limits: list[str]) -> Iterator[Calls]:
+    """Record the student's functions that run, and any `off_limits` that do their work."""
     calls = Calls()
+    prefixes = tuple(f"{name}." for name in off_limits)
 
     def note(frame: FrameType, event: str, _: object) -> None:
         if event != "call":
             return
-        code, module = frame.f_code, str(frame.f_globals.get("__name__"))
+        code = frame.f_code
         if is_students(code.co_filename):
             calls.helpers.add(code.co_qualname)
-        elif module.startswith(packages) and not _is_only_compared(frame):
-            calls.borrowed.add(f"{module}.{code.co_qualname}")
+        elif f"{frame.f_globals.get('__name__')}.{code.co_qualname}.".startswith(prefixes):
+            calls.borrowed = calls.borrowed or not _is_only_compared(frame)
 
     earlier = sys.getprofile()
     if earlier is None:  # a profiler that is already running keeps its place
@@ -57,6 +58,8 @@ def watch(packages: tuple[str, ...]) -> Iterator[Calls]:
 def _is_only_compared(frame: FrameType | None) -> bool:
     """Whether the student's line merely asserts or prints the result, as a careful one would."""
     while frame is not None and not is_students(frame.f_code.co_filename):
+        if frame.f_globals.get("__package__") == __package__:
+            return False  # back in the checker, with no line of the student's on the way
         frame = frame.f_back
     line = linecache.getline(frame.f_code.co_filename, frame.f_lineno) if frame else ""
     return line.lstrip().startswith(("assert ", "print(", "np.testing."))

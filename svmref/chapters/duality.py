@@ -1,0 +1,356 @@
+"""Chapter 4: Lagrangians and the dual of the hard margin."""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from svmref import dual
+from svmref.arrays import Labels, Matrix, Vector
+from svmref.chapters import lattice, pictures, samples
+from svmref.checking.choice import ChoiceTask
+from svmref.checking.code import Case, CodeTask
+from svmref.checking.dice import Dice
+from svmref.checking.hand import Fields, HandTask
+from svmref.checking.task import Mistake
+from svmref.margins import functional_margins
+
+
+def _parabola(dice: Dice) -> Fields:
+    c = dice.nonzero(12)
+    a = dice.choice((Fraction(3, 2), 2, 3, 4, 5))
+    return {"a": a, "c": c, "p": c + dice.integer(1, 8), "q": c - dice.integer(1, 8)}
+
+
+def _multipliers(a: float, c: float, p: float, q: float) -> Fields:
+    return {"z_p": p, "alpha_p": 2 * a * (p - c), "z_q": c, "alpha_q": 0}
+
+
+MULTIPLIER_BY_HAND = HandTask(
+    id="multiplier_by_hand",
+    title="Price one constraint",
+    points=2,
+    hints=(
+        "Sketch the parabola and shade where z is allowed. Is the bottom of the bowl in the shade?",
+        "Write z ≥ p as p − z ≤ 0, form the Lagrangian, and set its derivative in z to 0.",
+    ),
+    draw=_parabola,
+    solution=_multipliers,
+    mistakes=(
+        Mistake(
+            "negative-multiplier",
+            "Your multiplier is negative, so your Lagrangian rewards breaking the constraint. "
+            "Write the constraint as g(z) ≤ 0 before you add αg(z).",
+            lambda a, c, p, q: _multipliers(a, c, p, q) | {"alpha_p": 2 * a * (c - p)},
+            ("lagrangian-sign", "kkt-dual-feasibility"),
+        ),
+        Mistake(
+            "two-lost",
+            "Your multiplier is half of the parabola's slope. Differentiating a square gives a 2.",
+            lambda a, c, p, q: _multipliers(a, c, p, q) | {"alpha_p": a * (p - c)},
+            ("kkt-stationarity",),
+        ),
+        Mistake(
+            "inequality-as-equality",
+            "You forced z onto the second bound, and the negative multiplier is the warning. An "
+            "inequality that the free minimum already meets does nothing.",
+            lambda a, c, p, q: _multipliers(a, c, p, q) | {"z_q": q, "alpha_q": 2 * a * (q - c)},
+            ("kkt-complementary-slackness", "kkt-dual-feasibility"),
+        ),
+    ),
+)
+
+KKT_CONDITIONS = ChoiceTask(
+    id="kkt_conditions",
+    title="The four KKT conditions",
+    hints=(
+        "Test each option on both of the problems that you have just solved.",
+        "One condition is about z alone, one about α alone, and two tie them together.",
+    ),
+    true={
+        "a": "Primal feasibility: the solution obeys its constraints.",
+        "c": "Dual feasibility: a constraint can push the solution but never pull it.",
+        "e": "Complementary slackness: a constraint with room to spare has no price.",
+        "g": "Stationarity: the constraints' forces cancel the objective's gradient.",
+    },
+    mistakes=(
+        Mistake(
+            "every-multiplier-positive",
+            "A constraint that does not bind has a multiplier of exactly 0.",
+            "b",
+            ("kkt-dual-feasibility", "kkt-complementary-slackness"),
+        ),
+        Mistake(
+            "objective-stationary",
+            "Against a wall, the objective still slopes. It is the Lagrangian that is flat.",
+            "d",
+            ("kkt-stationarity",),
+        ),
+        Mistake(
+            "every-constraint-binds",
+            "An inequality may hold with room to spare. Only its product with αᵢ has to be 0.",
+            "f",
+            ("kkt-complementary-slackness", "kkt-primal-feasibility"),
+        ),
+    ),
+)
+
+
+def _some_multipliers(rng: Generator, n: int) -> Vector:
+    """All different, with a zero among them if there are many."""
+    if n > 8:
+        return np.append(0, rng.uniform(0.05, 3, n - 1).round(2))
+    return rng.permutation((0.25, 0.5, 0.75, 1.25, 1.5, 2, 2.5, 3))[:n]
+
+
+def _dual_cases(rng: Generator) -> Iterator[Case]:
+    for n, _ in samples.SHAPES:
+        yield Case(_some_multipliers(rng, n), samples.labels(rng, n), samples.gram(rng, n))
+
+
+def _dual_with(quadratic: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda alpha, y, K: alpha.sum() - quadratic(alpha, y, K) / 2
+
+
+DUAL_OBJECTIVE = CodeTask(
+    id="dual_objective",
+    title="Evaluate the dual",
+    hints=(
+        "αᵢ and yᵢ always travel together, so start with the vector `alpha * y`.",
+        "For any vector v, the double sum of vᵢvⱼKᵢⱼ is `v @ K @ v`.",
+    ),
+    cases=_dual_cases,
+    solution=dual.dual_objective,
+    mistakes=(
+        Mistake(
+            "half-lost",
+            "The double sum has lost its ½. It is +½ from the objective and −1 from the "
+            "constraints.",
+            _dual_with(lambda alpha, y, K: 2 * dual.squared_norm(alpha, y, K)),
+            ("hard-dual",),
+        ),
+        Mistake(
+            "negated",
+            "Yours is the negative of the dual, as a solver that minimises wants it. Give the "
+            "function that is maximised.",
+            lambda alpha, y, K: -dual.dual_objective(alpha, y, K),
+            ("hard-dual",),
+            convention=True,
+        ),
+        Mistake(
+            "terms-share-a-sign",
+            "Your two terms have the same sign. They pull against each other: otherwise the best "
+            "α would be 0 or infinite.",
+            _dual_with(lambda alpha, y, K: -dual.squared_norm(alpha, y, K)),
+            ("hard-dual",),
+            also=(lambda alpha, y, K: -alpha.sum() - dual.squared_norm(alpha, y, K) / 2,),
+        ),
+        Mistake(
+            "labels-lost",
+            "The labels are missing from the double sum. `K` holds only the inner products.",
+            _dual_with(lambda alpha, y, K: alpha @ K @ alpha),
+            ("hard-dual", "w-from-alpha"),
+        ),
+        Mistake(
+            "labels-in-the-single-sum",
+            "Your single sum has labels in it. It comes from the 1 in each constraint, which has "
+            "no label.",
+            lambda alpha, y, K: alpha @ y - dual.squared_norm(alpha, y, K) / 2,
+            ("hard-dual",),
+        ),
+        Mistake(
+            "diagonal-only",
+            "You use only the terms with i = j. Every point pairs with every other.",
+            _dual_with(lambda alpha, y, K: alpha**2 @ np.diag(K)),
+            ("dual-pairs",),
+        ),
+        Mistake(
+            "paired-with-itself",
+            "Your double sum uses Kᵢᵢ where Kᵢⱼ belongs, and so never compares two points.",
+            _dual_with(lambda alpha, y, K: (alpha * y) @ np.diag(K) * (alpha @ y)),
+            ("dual-pairs",),
+        ),
+        Mistake(
+            "no-outer-product",
+            "Two arrays of shape (N,) multiply entry by entry, which gives αⱼαⱼ and not αᵢαⱼ. The "
+            "table of all pairs is an outer product.",
+            _dual_with(lambda alpha, y, K: np.sum((alpha * y) ** 2 * K)),
+            ("dual-pairs",),
+        ),
+        Mistake(
+            "column-times-row",
+            "You multiplied shape (N,) by shape (N, 1), which pairs each α with every label.",
+            _dual_with(lambda alpha, y, K: np.sum((v := alpha * y[:, None]).T @ K @ v)),
+            ("dual-pairs",),
+            also=(
+                _dual_with(lambda alpha, y, K: (v := alpha * y[:, None]).T @ K @ v),
+                _dual_with(lambda alpha, y, K: (v := alpha[:, None] * y).T @ K @ v),
+                _dual_with(lambda alpha, y, K: np.sum((v := alpha[:, None] * y).T @ K @ v)),
+            ),
+        ),
+    ),
+)
+
+WEIGHTS = CodeTask(
+    id="weights",
+    title="Recover the weights",
+    hints=(
+        "w is a weighted sum of the rows of `X`. What is the weight of row i?",
+        "A vector of shape (N,) times a matrix of shape (N, D), with `@`, is such a sum.",
+    ),
+    cases=lambda rng: (
+        Case(_some_multipliers(rng, n), samples.points(rng, n, d), samples.labels(rng, n))
+        for n, d in samples.SHAPES
+    ),
+    solution=dual.weights,
+    mistakes=(
+        Mistake(
+            "labels-lost",
+            "The labels are missing. That works with scikit-learn's `dual_coef_`, which has them "
+            "built in, but α is never negative.",
+            lambda alpha, X, y: alpha @ X,
+            ("w-from-alpha", "dual-coef"),
+        ),
+        Mistake(
+            "multipliers-lost",
+            "Every point counts equally in your sum. Each pushes with a force of its own.",
+            lambda alpha, X, y: y @ X,
+            ("w-from-alpha",),
+            also=(lambda alpha, X, y: (y * (alpha > 0)) @ X,),
+        ),
+        Mistake(
+            "mean-for-sum",
+            "You averaged over the points. Stationarity gives a sum.",
+            lambda alpha, X, y: (alpha * y) @ X / len(y),
+            ("w-from-alpha",),
+        ),
+        Mistake(
+            "sum-without-axis",
+            "A sum with no `axis` leaves one number. Add up the points and keep the features.",
+            lambda alpha, X, y: np.sum((alpha * y) @ X),
+            ("w-from-alpha",),
+        ),
+        Mistake(
+            "summed-over-features",
+            "You added along each row, which leaves N numbers. w has one for each feature.",
+            lambda alpha, X, y: alpha * y * X.sum(axis=1),
+            ("w-from-alpha",),
+        ),
+        Mistake(
+            "negated",
+            "Your w points at the negative class. Check the sign of the Lagrangian's second term.",
+            lambda alpha, X, y: -(alpha * y) @ X,
+            ("w-from-alpha", "lagrangian-sign"),
+        ),
+    ),
+)
+
+
+def _solved_five_points(dice: Dice) -> Fields:
+    solved = lattice.five_points(dice)
+    return {"X": solved.X, "y": solved.y, "w": solved.w, "b": solved.b}
+
+
+def _alphas(X: Matrix, y: Labels, w: Vector, b: float) -> Fields:
+    support = np.isclose(functional_margins(X, y, w, b), 1)
+    forces = y[support] * np.vstack([X[support].T, np.ones(3)])
+    alpha = np.zeros(len(y))
+    alpha[support] = np.linalg.solve(forces, np.append(w, 0))
+    return {"alpha": alpha, "dual_value": w @ w / 2}
+
+
+def _alphas_changed(change: Callable[..., Vector]) -> Callable[..., Fields]:
+    def answer(X: Matrix, y: Labels, w: Vector, b: float) -> Fields:
+        right = _alphas(X, y, w, b)
+        return right | {"alpha": change(right["alpha"], y)}
+
+    return answer
+
+
+ALPHAS_BY_HAND = HandTask(
+    id="alphas_by_hand",
+    title="Find five multipliers by hand",
+    points=2,
+    hints=(
+        "Work out the five functional margins. Complementary slackness settles two multipliers.",
+        "Stationarity in w gives two equations and stationarity in b a third.",
+        "At the optimum the dual's value equals the primal's, which is a check on your α.",
+    ),
+    draw=_solved_five_points,
+    solution=_alphas,
+    picture=pictures.your_points,
+    mistakes=(
+        Mistake(
+            "labels-folded-in",
+            "Your negative points have negative multipliers, so you found αᵢyᵢ. A multiplier is "
+            "never negative; the label supplies the direction.",
+            _alphas_changed(lambda alpha, y: alpha * y),
+            ("kkt-dual-feasibility", "dual-coef"),
+        ),
+        Mistake(
+            "load-shared-equally",
+            "You gave the two support vectors of one class the same multiplier. That balances the "
+            "classes but does not rebuild w: the one nearer to the bridge bears more.",
+            _alphas_changed(
+                lambda alpha, y: (
+                    (alpha > 0) * alpha.max() / ((y == y[:, None]) @ (1.0 * (alpha > 0)))
+                )
+            ),
+            ("w-from-alpha",),
+        ),
+        Mistake(
+            "half-lost",
+            "Your multipliers are twice ours, as they are in books that minimise ‖w‖² with no ½.",
+            _alphas_changed(lambda alpha, y: 2 * alpha),
+            ("why-half", "w-from-alpha"),
+            convention=True,
+        ),
+    ),
+)
+
+PRIMAL_AND_DUAL = ChoiceTask(
+    id="primal_and_dual",
+    title="Primal against dual",
+    hints=(
+        "Count the variables: the primal's are w and b, and the dual has one for each constraint.",
+        "In a game, would you rather move first or second? Here the inner player moves second.",
+    ),
+    true={
+        "b": "One multiplier for each point, against D weights and a bias.",
+        "c": "That is weak duality: whoever moves second is never worse off.",
+        "f": "Only the inner products xᵢ·xⱼ appear, which is what makes kernels possible.",
+    },
+    mistakes=(
+        Mistake(
+            "dual-has-D-variables",
+            "A multiplier belongs to a constraint, and there is a constraint for each point.",
+            "a",
+            ("dual-size",),
+        ),
+        Mistake(
+            "min-and-max-always-swap",
+            "Equality is a theorem about convex problems such as ours. Minimise −z over z in "
+            "{0, 1} with z ≤ ½, and the primal's value is 0 but the dual's is −½.",
+            "d",
+            ("weak-duality",),
+        ),
+        Mistake(
+            "dual-function-maximises",
+            "The dual function is what is left after minimising over w and b. It is then "
+            "maximised over α.",
+            "e",
+            ("dual-recipe",),
+        ),
+    ),
+)
+
+TASKS = (
+    MULTIPLIER_BY_HAND,
+    KKT_CONDITIONS,
+    WEIGHTS,
+    DUAL_OBJECTIVE,
+    ALPHAS_BY_HAND,
+    PRIMAL_AND_DUAL,
+)

@@ -1,0 +1,489 @@
+"""Chapter 3: slack, the hinge loss and the soft-margin objective."""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from numpy.linalg import norm
+from numpy.random import Generator
+
+from svmref import primal
+from svmref.arrays import Labels, Matrix, Vector
+from svmref.chapters import lattice, pictures, samples
+from svmref.checking.code import Case, CodeTask
+from svmref.checking.dice import Dice
+from svmref.checking.hand import ExampleTask, Fields, HandTask
+from svmref.checking.task import Mistake
+from svmref.margins import functional_margins
+
+Gradient = tuple[Vector, float]
+USUAL_GLOBALS = (1, 0.01, 0.1, 0.5, 2, 5, 10, 100, 1000)  # what a stray C tends to be
+
+
+def _every_region(rng: Generator) -> Iterator[tuple[Matrix, Labels, Vector, float]]:
+    """Points that are clear, inside the margin and misclassified; then the edge cases."""
+    off_kink = (2.5, 1.25, 0.75, 0.25, -0.5, -2.5)
+    margins = [
+        np.append((2, 0.5, -1.5), samples.pick(rng, off_kink, n - 3)) for n, _ in samples.SHAPES
+    ]
+    margins += [np.array(m) for m in ((1, 0, -1, 3, 0.5), (1, 1, -2, 0, 4), (1.5, 2, 3, 4, 6))]
+    for m, d in zip(margins, [d for _, d in samples.SHAPES] + [3, 4, 3], strict=True):
+        y, (w, b) = samples.labels(rng, len(m)), samples.hyperplane(rng, d)
+        yield samples.points_scoring(rng, y * rng.permutation(m), w, b), y, w, b
+
+
+def _with_penalties(rng: Generator) -> Iterator[Case]:
+    for arguments, C in zip(_every_region(rng), samples.penalties(rng), strict=False):
+        yield Case(*arguments, C)
+
+
+def _hinge(m: Vector) -> Vector:
+    return np.maximum(0, 1 - m)
+
+
+# Each of these is a wrong `slacks`. They come back in the objective, which adds the slacks up.
+SLACK_MISTAKES = (
+    Mistake(
+        "zero-one-labels",
+        "You turned the labels into 0 and 1. A label of 0 wipes out the score, so every negative "
+        "point has slack 1 wherever it lies. The formula needs −1 and +1.",
+        lambda X, y, w, b: _hinge((y + 1) / 2 * (X @ w + b)),
+        ("hinge-loss",),
+    ),
+    Mistake(
+        "one-minus-lost",
+        "The 1 is missing, so you charge only for being misclassified. That is the perceptron's "
+        "loss, which w = 0 makes zero. An SVM also charges for being inside the margin.",
+        lambda X, y, w, b: np.maximum(0, -y * (X @ w + b)),
+        ("hinge-loss", "slack-not-misclassified"),
+    ),
+    Mistake(
+        "no-max",
+        "A point beyond its margin gets a negative slack from you, and would pay for other "
+        "points' errors. Slack stops at 0.",
+        lambda X, y, w, b: 1 - y * (X @ w + b),
+        ("optimal-slack",),
+    ),
+    Mistake(
+        "signs-for-scores",
+        "You used the predicted label where the score belongs, so each slack is 0 or 2 and says "
+        "nothing of how far the point is.",
+        lambda X, y, w, b: _hinge(y * np.sign(X @ w + b)),
+        ("hinge-loss",),
+        also=(lambda X, y, w, b: _hinge(y * np.where(X @ w + b >= 0, 1, -1)),),
+    ),
+    Mistake(
+        "bias-outside-label",
+        "The label multiplies only w·x in your code. It must multiply the bias as well.",
+        lambda X, y, w, b: _hinge(y * (X @ w) + b),
+        ("functional-margin",),
+        also=(lambda X, y, w, b: _hinge(y * (X @ w) - b),),
+    ),
+    Mistake(
+        "bias-subtracted",
+        "Your score is w·x − b. In this course the bias is added.",
+        lambda X, y, w, b: _hinge(y * (X @ w - b)),
+        ("score",),
+        convention=True,
+    ),
+    Mistake(
+        "labels-lost",
+        "You never use the labels, so every point is asked to be on the positive side.",
+        lambda X, y, w, b: _hinge(X @ w + b),
+        ("functional-margin", "hinge-loss"),
+    ),
+)
+
+SLACKS = CodeTask(
+    id="slacks",
+    title="Compute the slacks",
+    hints=(
+        "Start from the functional margins. By how much does each fall short of 1?",
+        "A point that does not fall short needs no slack. `np.maximum` compares entry by entry; "
+        "`max` and `np.max` do not.",
+    ),
+    cases=lambda rng: (Case(*arguments) for arguments in _every_region(rng)),
+    solution=primal.slacks,
+    picture=pictures.values_at_points,
+    pictured=pictures.in_plane,
+    mistakes=(
+        *SLACK_MISTAKES,
+        Mistake(
+            "geometric-for-functional",
+            "You divided by ‖w‖. Slack is measured in score, where the margin lines are at ±1.",
+            lambda X, y, w, b: _hinge(y * (X @ w + b) / norm(w)),
+            ("optimal-slack", "functional-margin"),
+        ),
+        Mistake(
+            "slacks-added-up",
+            "You combined the slacks into one number. Return one for each point.",
+            lambda X, y, w, b: np.sum(_hinge(y * (X @ w + b))),
+            ("optimal-slack",),
+            also=(lambda X, y, w, b: np.mean(_hinge(y * (X @ w + b))),),
+        ),
+        Mistake(
+            "column-times-row",
+            "You multiplied a column by a row, which pairs every label with every score.",
+            lambda X, y, w, b: _hinge(y[:, None] * (X @ w + b)),
+            ("functional-margin",),
+            also=(lambda X, y, w, b: _hinge(y * (X @ w + b)[:, None]),),
+        ),
+    ),
+)
+
+
+def _line(dice: Dice) -> tuple[tuple[Fraction, Fraction], Fraction]:
+    w = dice.shuffled((Fraction(dice.nonzero(1), 2), Fraction(dice.nonzero(3), 2)))
+    return (w[0], w[1]), Fraction(dice.nonzero(3), 2)
+
+
+def _one_point_in_each_region(dice: Dice) -> Fields:
+    while True:
+        w, b = _line(dice)
+        margins = (dice.choice((1.5, 2, 3)), 1, 0.5, 0, dice.choice((-0.5, -1.5, -2)), -1)
+        y = dice.shuffled((-1, 1) * 3)
+        X = [
+            dice.choice([x for x in lattice.grid(6) if label * (lattice.dot(w, x) + b) == m])
+            for label, m in zip(y, dice.shuffled(margins), strict=True)
+        ]
+        if len(set(X)) == len(X):
+            return {"X": X, "y": y, "w": w, "b": b}
+
+
+def _regions(m: Vector) -> list[str]:
+    words = np.select([m >= 1, m > 0, m == 0], ["clear", "inside", "boundary"], "wrong")
+    return [str(word) for word in words]
+
+
+def _from_margins(xi: Any = _hinge, regions: Any = _regions) -> Callable[..., Fields]:
+    def answer(X: Matrix, y: Labels, w: Vector, b: float) -> Fields:
+        m = functional_margins(X, y, w, b)
+        return {"slacks": xi(m), "regions": regions(m)}
+
+    return answer
+
+
+SLACKS_BY_HAND = HandTask(
+    id="slacks_by_hand",
+    title="Read six slacks by hand",
+    points=2,
+    hints=(
+        "Make a table with a row for each point: its score, its functional margin, its slack.",
+        "The sign of the functional margin says whether the point is classified correctly. Its "
+        "size, against 1, says whether it is clear of the band.",
+    ),
+    draw=_one_point_in_each_region,
+    solution=_from_margins(),
+    picture=pictures.your_points,
+    mistakes=(
+        Mistake(
+            "no-max",
+            "One of your slacks is negative. A point beyond its margin line needs no slack at all.",
+            _from_margins(xi=lambda m: 1 - m),
+            ("optimal-slack",),
+        ),
+        Mistake(
+            "measured-from-boundary",
+            "You measured from the boundary. Slack is measured from the point's own margin line.",
+            _from_margins(xi=lambda m: np.maximum(0, -m)),
+            ("optimal-slack", "slack-regions"),
+        ),
+        Mistake(
+            "slack-means-wrong",
+            "You call a point wrong as soon as it has slack. Up to a slack of 1 it has not yet "
+            "crossed the boundary.",
+            _from_margins(regions=lambda m: _regions(np.where(m < 1, -1, m))),
+            ("slack-not-misclassified", "slack-regions"),
+            also=(_from_margins(regions=lambda m: _regions(np.where(m == 0.5, -1, m))),),
+        ),
+        Mistake(
+            "slack-one-is-wrong",
+            "A slack of exactly 1 means a score of 0. That point is on neither side.",
+            _from_margins(regions=lambda m: _regions(np.where(m == 0, -1, m))),
+            ("slack-regions",),
+        ),
+    ),
+)
+
+
+def _point_with_margin(m: float) -> Callable[..., Fields]:
+    return lambda w, b: {"x": (m - b) * w / (w @ w), "label": 1}
+
+
+MISCLASSIFIED = Mistake(
+    "agrees-with-the-claim",
+    "Your point has slack and is misclassified, just as the claim says. You need one that has "
+    "slack and is classified correctly.",
+    _point_with_margin(-0.5),
+    ("slack-not-misclassified", "slack-regions"),
+)
+NO_SLACK = Mistake(
+    "no-slack",
+    "Your point is on or beyond its margin line. Its slack is 0, so the claim says nothing of it.",
+    _point_with_margin(1),
+    ("slack-regions", "optimal-slack"),
+)
+
+
+def _counterexample_fault(x: Vector, label: float, w: Vector, b: float) -> str | Mistake | None:
+    if label not in (-1, 1):
+        return "`label` must be −1 or +1."
+    m = round(label * (w @ x + b), 9)
+    if m == 0:
+        return "Your point is on the boundary, so it is not classified correctly either."
+    return MISCLASSIFIED if m < 0 else NO_SLACK if m >= 1 else None
+
+
+SLACK_COUNTEREXAMPLE = ExampleTask(
+    id="slack_counterexample",
+    title="Refute a claim about slack",
+    hints=(
+        "For which functional margins is there slack? For which is the point classified correctly?",
+        "Choose a score that meets both conditions, fix one coordinate and solve for the other.",
+    ),
+    draw=lambda dice: {"w": [dice.nonzero(9), dice.nonzero(9)], "b": dice.nonzero(12)},
+    solution=_point_with_margin(0.5),
+    fault=_counterexample_fault,
+    mistakes=(MISCLASSIFIED, NO_SLACK),
+)
+
+
+def _objective(formula: Callable[..., Any], slacks: Any = primal.slacks) -> Callable[..., Any]:
+    """An answer from a formula in (w, b, ξ, C)."""
+    return lambda X, y, w, b, C: formula(w, b, slacks(X, y, w, b), C)
+
+
+def _added_up(wrong: Mistake) -> Mistake:
+    answer, *also = (
+        _objective(lambda w, b, xi, C: w @ w / 2 + C * xi.sum(), form) for form in wrong.forms
+    )
+    return Mistake(wrong.name, wrong.advice, answer, wrong.cards, wrong.convention, tuple(also))
+
+
+def _ignoring_C(function: Callable[..., Any]) -> Mistake:
+    def fixed(value: float) -> Callable[..., Any]:
+        return lambda X, y, w, b, C: function(X, y, w, b, value)
+
+    answer, *also = map(fixed, USUAL_GLOBALS)
+    advice = (
+        "Your result is the same whatever `C` is passed in. Did you leave it out, or use a "
+        "variable from another cell?"
+    )
+    return Mistake("C-ignored", advice, answer, ("soft-objective",), also=tuple(also))
+
+
+PRIMAL_OBJECTIVE = CodeTask(
+    id="primal_objective",
+    title="Evaluate the objective",
+    hints=(
+        "There are two terms: one for a narrow band, and one for the slack.",
+        "Your `slacks` gives the second. The first involves `w` alone.",
+    ),
+    cases=_with_penalties,
+    solution=primal.primal_objective,
+    mistakes=(
+        Mistake(
+            "half-lost",
+            "Your first term has no ½. That is our problem with C halved, so the values differ.",
+            _objective(lambda w, b, xi, C: w @ w + C * xi.sum()),
+            ("soft-objective", "why-half"),
+            convention=True,
+        ),
+        Mistake(
+            "norm-not-squared",
+            "Your norm is not squared. With slack to trade against, that moves the optimum.",
+            _objective(lambda w, b, xi, C: norm(w) / 2 + C * xi.sum()),
+            ("soft-objective",),
+        ),
+        Mistake(
+            "bias-penalised",
+            "You charge for b² too. That pulls the boundary towards the origin, which is no "
+            "better a place than any other.",
+            _objective(lambda w, b, xi, C: (w @ w + b**2) / 2 + C * xi.sum()),
+            ("bias-not-penalised",),
+        ),
+        Mistake(
+            "mean-for-sum",
+            "You average the slacks. We add them up, so your C acts like our C/N.",
+            _objective(lambda w, b, xi, C: w @ w / 2 + C * xi.mean()),
+            ("c-conventions",),
+            convention=True,
+        ),
+        Mistake(
+            "C-on-the-norm",
+            "You weight the norm, as books with a λ do. Our C weights the slack: a large C means "
+            "less regularisation.",
+            _objective(lambda w, b, xi, C: C * (w @ w) / 2 + xi.mean()),
+            ("c-conventions",),
+            convention=True,
+            also=(
+                _objective(lambda w, b, xi, C: C * (w @ w) + xi.mean()),
+                _objective(lambda w, b, xi, C: C * (w @ w) / 2 + xi.sum()),
+                _objective(lambda w, b, xi, C: (w @ w) / (2 * C) + xi.mean()),
+                _objective(lambda w, b, xi, C: (w @ w) / (2 * C) + xi.sum()),
+                _objective(lambda w, b, xi, C: (w @ w) / (2 * C * len(xi)) + xi.mean()),
+            ),
+        ),
+        Mistake(
+            "half-C",
+            "You charge C/2 for a unit of slack. That ½ belongs with squared slacks.",
+            _objective(lambda w, b, xi, C: (w @ w + C * xi.sum()) / 2),
+            ("c-conventions", "soft-objective"),
+            convention=True,
+        ),
+        Mistake(
+            "slacks-squared",
+            "You squared the slacks. That is another SVM, the subject of chapter 7.",
+            _objective(lambda w, b, xi, C: w @ w / 2 + C * xi @ xi),
+            ("soft-objective",),
+            also=(_objective(lambda w, b, xi, C: (w @ w + C * xi @ xi) / 2),),
+        ),
+        Mistake(
+            "regulariser-lost",
+            "You charge for slack alone. Without a price on w, nothing asks for a wide band.",
+            _objective(lambda w, b, xi, C: C * xi.sum()),
+            ("soft-objective",),
+        ),
+        _ignoring_C(primal.primal_objective),
+        *map(_added_up, SLACK_MISTAKES),
+    ),
+)
+
+
+def _subgradient_fault(
+    yours: Gradient, expected: Gradient, X: Matrix, y: Labels, w: Vector, b: float, C: float
+) -> str | None:
+    """A point at the kink may bring any share of its term, from 0 to 1."""
+    kink = functional_margins(X, y, w, b) == 1
+    terms = -C * y[kink] * np.vstack([X[kink].T, np.ones(kink.sum())])
+    extra = np.append(*yours) - np.append(*expected)
+    shares = np.linalg.lstsq(terms, extra)[0].clip(0, 1)
+    off = np.abs(terms @ shares - extra) > 1e-6 * (1 + np.abs(np.append(*expected)).max())
+    if not off.any():
+        return None
+    if kink.any():
+        return "No choice of slope at the kink gives this."
+    return "`dw` is right and `db` is not." if not off[:-1].any() else "`dw` is not right."
+
+
+def _gradient_mistake(
+    name: str, advice: str, *formulas: Callable[..., Any], card: str = "hinge-subgradient"
+) -> Mistake:
+    """Each formula is in (s, X, w, b, C), where sᵢ is yᵢ for a point with slack and else 0."""
+
+    def form(formula: Callable[..., Any], has_slack: Any) -> Callable[..., Any]:
+        return lambda X, y, w, b, C: formula(y * has_slack(y * (X @ w + b), 1), X, w, b, C)
+
+    answer, *also = (form(f, test) for f in formulas for test in (np.less, np.less_equal))
+    return Mistake(name, advice, answer, (card,), name == "mean-for-sum", tuple(also))
+
+
+def _counting(counted: Callable[..., Any]) -> Callable[..., Any]:
+    def answer(X: Matrix, y: Labels, w: Vector, b: float, C: float) -> Any:
+        s = y * counted(y * (X @ w + b))
+        return w - C * s @ X, -C * s.sum()
+
+    return answer
+
+
+def _with_a_table_of_margins(X: Matrix, y: Labels, w: Vector, b: float, C: float) -> Any:
+    s = np.sum(y * (y * (X @ w + b)[:, None] < 1), axis=0)
+    return w - C * s @ X, -C * s.sum()
+
+
+SUBGRADIENT = CodeTask(
+    id="subgradient",
+    title="Find a way downhill",
+    points=2,
+    hints=(
+        "Differentiate term by term. Where a point has no slack, its term is flat.",
+        "Where it has slack, its term is C(1 − yᵢ(w·xᵢ + b)), which is linear in w and b.",
+        "With a mask `short` of those points, `y[short] @ X[short]` adds up their yᵢxᵢ.",
+    ),
+    cases=_with_penalties,
+    solution=primal.subgradient,
+    fault=_subgradient_fault,
+    mistakes=(
+        _gradient_mistake(
+            "factor-two",
+            "The regulariser's part is twice too large. The ½ is there to cancel the 2 that "
+            "differentiating a square brings down.",
+            lambda s, X, w, b, C: (2 * w - C * s @ X, -C * s.sum()),
+            card="why-half",
+        ),
+        _gradient_mistake(
+            "regulariser-lost",
+            "You differentiated the slack term only. ½‖w‖² has a gradient too.",
+            lambda s, X, w, b, C: (-C * s @ X, -C * s.sum()),
+        ),
+        _gradient_mistake(
+            "regulariser-per-point",
+            "You add the regulariser's gradient once for each point. It occurs once in all.",
+            lambda s, X, w, b, C: (len(s) * w - C * s @ X, -C * s.sum()),
+        ),
+        _gradient_mistake(
+            "sum-without-axis",
+            "A sum with no `axis` adds up the features as well as the points, so every entry of "
+            "`dw` gets the same correction.",
+            lambda s, X, w, b, C: (w - C * np.sum(s[:, None] * X), -C * s.sum()),
+        ),
+        _gradient_mistake(
+            "hinge-sign",
+            "The slack's part has the wrong sign. Slack falls as the margin rises.",
+            lambda s, X, w, b, C: (w + C * s @ X, C * s.sum()),
+            lambda s, X, w, b, C: (w + C * s @ X, -C * s.sum()),
+        ),
+        _gradient_mistake(
+            "bias-sign",
+            "`db` has the wrong sign. Raising b lowers the slack of a positive point.",
+            lambda s, X, w, b, C: (w - C * s @ X, C * s.sum()),
+        ),
+        _gradient_mistake(
+            "bias-penalised",
+            "You added b to `db`, as if the objective held ½b². It does not.",
+            lambda s, X, w, b, C: (w - C * s @ X, b - C * s.sum()),
+            card="bias-not-penalised",
+        ),
+        _gradient_mistake(
+            "C-lost-from-db",
+            "`db` lacks the factor C, which multiplies the whole slack term.",
+            lambda s, X, w, b, C: (w - C * s @ X, -s.sum()),
+        ),
+        _gradient_mistake(
+            "mean-for-sum",
+            "You average over the points. Our objective adds them up.",
+            lambda s, X, w, b, C: (w - C * s @ X / len(s), -C * s.mean()),
+            card="c-conventions",
+        ),
+        _gradient_mistake(
+            "two-features-only",
+            "Your `dw` is built for exactly two features. Take its length from `w`.",
+            lambda s, X, w, b, C: (w[[0, 1]] - C * s @ X[:, [0, 1]], -C * s.sum()),
+            lambda s, X, w, b, C: (np.zeros(2) + w - C * s @ X, -C * s.sum()),
+        ),
+        Mistake(
+            "column-times-row",
+            "A column met a row in your margins, so they form an N by N table that pairs every "
+            "label with every score. Keep `y` and the scores both of shape (N,).",
+            _with_a_table_of_margins,
+            ("hinge-subgradient",),
+        ),
+        Mistake(
+            "every-point-counted",
+            "You count every point. One that is beyond its margin has no slack and no slope.",
+            _counting(lambda m: 1),
+            ("hinge-subgradient", "hinge-loss"),
+        ),
+        Mistake(
+            "misclassified-only",
+            "You count only the misclassified points. Those inside the margin have slack too.",
+            _counting(lambda m: m < 0),
+            ("hinge-subgradient", "slack-not-misclassified"),
+            also=(_counting(lambda m: m <= 0),),
+        ),
+        _ignoring_C(primal.subgradient),
+    ),
+)
+
+TASKS = (SLACKS, SLACKS_BY_HAND, SLACK_COUNTEREXAMPLE, PRIMAL_OBJECTIVE, SUBGRADIENT)
