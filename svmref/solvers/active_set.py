@@ -11,6 +11,7 @@ from svmref.arrays import Indices, Vector
 from svmref.solvers.gram import FeatureGram
 from svmref.solvers.newton_step import newton_step
 from svmref.solvers.problem import Problem
+from svmref.solvers.refined_weights import refined_weights
 
 _MAX_STEPS = 1500
 _MAX_WORK = 4e11  # in floating-point operations, so that the outcome does not depend on the clock
@@ -44,39 +45,48 @@ class _ActiveSet:
             shortfall = -float(beta.sum())
             balanced = abs(shortfall) <= 1e-14 * np.abs(beta).sum()
             if len(self.free) == 0:
-                self.free = self._most_pulled(r, shortfall if not balanced else 1.0)
-            excess = r - r[self.free].sum() / len(self.free)
-            pulls = problem.violations(beta, excess) - resolution
-            unsettled = not balanced or pulls[self.free].max() > resolution[self.free].mean()
-            if unsettled and refinements < _MAX_REFINEMENTS:
-                refinements += 1
-            else:
-                pulls[self.free] = 0.0
-                entering = (pulls > 0).nonzero()[0]
-                if len(entering) == 0:
+                self.free = self._most_pulled(r, 1.0 if balanced else shortfall)
+            settled = balanced and np.ptp(r[self.free]) <= 2 * resolution[self.free].max()
+            if settled or refinements == _MAX_REFINEMENTS:
+                if isinstance(problem.gram, FeatureGram):
+                    finer = refined_weights(problem, problem.gram, beta)
+                    r = problem.y - problem.gram.features @ finer.w - problem.ridge * beta
+                    resolution = finer.resolution
+                if not self._release(r, resolution):
                     break
-                worst_first = entering[np.argsort(-pulls[entering], kind="stable")]
-                self.free = np.concatenate([self.free, worst_first[: 3 + len(self.free) // 2]])
                 refinements = 0
             before = len(self.free)
-            if not self._advance(excess[self.free], shortfall):
+            if not self._advance(r[self.free], shortfall, resolution[self.free].max() / 2):
                 break
-            if len(self.free) < before:
-                refinements = 0
+            refinements = refinements + 1 if len(self.free) == before else 0
         return beta
 
-    def _advance(self, r: Vector, shortfall: float) -> bool:
-        """Moves to the optimum of the free multipliers. False if the objective has no bound."""
+    def _release(self, r: Vector, resolution: Vector) -> bool:
+        """Frees the fixed multipliers that are pulled hardest. False if none is pulled."""
+        excess = r - r[self.free].sum() / len(self.free)
+        pulls = self.problem.violations(self.beta, excess) - resolution
+        pulls -= np.abs(excess[self.free]).max()  # a copy of a free point is no better placed
+        pulls[self.free] = 0.0
+        pulled = (pulls > 0).nonzero()[0]
+        hardest_first = pulled[np.argsort(-pulls[pulled], kind="stable")]
+        self.free = np.concatenate([self.free, hardest_first[: 3 + len(self.free) // 2]])
+        return len(pulled) > 0
+
+    def _advance(self, r: Vector, shortfall: float, noise: float) -> bool:
+        """Moves to the optimum of the free multipliers. False if no step can be found."""
         problem, beta = self.problem, self.beta
         while len(self.free) and self._within_budget():
             free = self.free
             self._charge(len(free))
-            step = newton_step(problem, free, r, shortfall)
+            try:
+                step = newton_step(problem, free, r, shortfall, noise)
+            except np.linalg.LinAlgError:
+                return False
+            if not np.isfinite(step).all():
+                return False
             walls = np.where(step > 0, problem.high[free], problem.low[free])
             room = np.where(step != 0, (walls - beta[free]) / step, np.inf)
             length = min(float(room.min()), 1.0)
-            if not np.isfinite(step).all():
-                return False
             blocked = room <= length
             beta[free] = np.where(blocked, walls, beta[free] + length * step)
             self.free = free[~blocked]

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from svmref.arrays import Vector
 from svmref.solvers.gram import EPSILON, FeatureGram
 from svmref.solvers.problem import Problem
+from svmref.solvers.refined_weights import refined_weights
 
 REQUIRED_GAP = 1e-9
 
@@ -39,6 +40,7 @@ class Certificate:
     w: Vector | None  # for explicit features
     # A small gap says little about w when C Σ ξ dwarfs ‖w‖². This says that the scores are right.
     sharp: bool
+    settled: bool  # the KKT conditions hold as nearly as this arithmetic can tell
 
 
 def certify(problem: Problem, beta: Vector) -> Certificate:
@@ -48,19 +50,21 @@ def certify(problem: Problem, beta: Vector) -> Certificate:
     if isinstance(gram, FeatureGram):
         # Any w gives a primal value, so it may be more accurate than the sum Σ βᵢφᵢ.
         summed, doubt = beta @ gram.features, alpha @ gram.entry_errors
-        w = _refined(problem, gram, beta, summed)
+        refined = refined_weights(problem, gram, beta)
+        w, resolution = refined.w, refined.resolution + refined.drift
         scores, noise = gram.features @ w, gram.entry_errors @ np.abs(w)
         norms = (w @ w, summed @ summed, (np.abs(summed) + doubt) @ (np.abs(summed) + doubt))
     else:
         scores, noise = gram.times(beta), gram.noise(beta)
-        norm = beta @ scores
+        norm, resolution = beta @ scores, problem.resolution(beta)
         norms = (norm + alpha @ noise, norm, norm + alpha @ noise)
     found = bounds(y, beta, scores, noise, norms, problem.box, problem.ridge, EPSILON)
 
     excess = y - scores - problem.ridge * beta - found.b
-    doubts = problem.violations(beta, excess) + problem.resolution(beta)
-    worst = (doubts / np.maximum(1.0, np.abs(scores))).max()
-    return Certificate(beta, found, w, bool(worst <= min(1e-8, 1e-6 * np.ptp(scores))))
+    violations = problem.violations(beta, excess)
+    doubt = ((violations + resolution) / np.maximum(1.0, np.abs(scores))).max()
+    sharp = doubt <= min(1e-8, 1e-6 * (scores.max() - scores.min()))
+    return Certificate(beta, found, w, bool(sharp), bool(violations.max() <= 4 * resolution.max()))
 
 
 def bounds(
@@ -86,7 +90,8 @@ def bounds(
     linear_part = alpha.sum() - ridge * (alpha @ alpha) / 2
     value = linear_part - norms[1] / 2
     # Rounding leaves Σ βᵢ a little off 0, and b is the price of that constraint.
-    lower = linear_part - norms[2] / 2 - abs(b * beta.sum()) - 8 * epsilon * alpha.sum()
+    imbalance, last_digits = abs(beta.sum()), 8 * epsilon * alpha.sum()
+    lower = linear_part - norms[2] / 2 - abs(b) * imbalance - last_digits
 
     margins = y * (scores + b) - noise - 2 * epsilon * (1 + abs(b))
     upper = _primal(margins, norms[0], box, ridge)
@@ -95,9 +100,9 @@ def bounds(
     if len(below_box) and 0 < (least := below_box.min()) < 1:
         upper = min(upper, _primal(margins / least, norms[0] / least**2, box, ridge))
 
-    if not 0 < lower <= upper < math.inf:
+    if not (0 < lower <= upper < math.inf and imbalance <= 100 * last_digits):
         return Bounds(value, math.inf, (low, high))
-    return Bounds(value, float((upper - lower) / lower), (low, high))
+    return Bounds(min(value, upper), float((upper - lower) / lower), (low, high))
 
 
 def _bias_interval(y: Numbers, r: Numbers) -> tuple[Number, Number]:
@@ -117,16 +122,3 @@ def _primal(margins: Numbers, squared_norm: Number, box: Number, ridge: Number) 
     if ridge:
         return (squared_norm + slacks @ slacks / ridge) / 2
     return squared_norm / 2 + box * slacks.sum() if box < math.inf else math.inf
-
-
-def _refined(problem: Problem, gram: FeatureGram, beta: Vector, w: Vector) -> Vector:
-    """The nearest w that puts the free points on their margins, if the sum has missed them."""
-    free = ((beta > problem.low) & (beta < problem.high)).nonzero()[0]
-    if len(free) < 2:
-        return w
-    features = gram.features[free]
-    r = problem.y[free] - features @ w - problem.ridge * beta[free]
-    if not 1e-13 < np.ptp(r) < 1:
-        return w
-    change: Vector = np.linalg.lstsq(features - features.mean(axis=0), r - r.mean())[0]
-    return w + change

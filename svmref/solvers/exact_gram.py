@@ -62,7 +62,7 @@ class ExactGram:
         self.number: type[Decimal] | type[Fraction] = Decimal if digits else Fraction
         self.negligible: Number = Decimal(10) ** -(digits * 2 // 3) if digits else 0
         self._X, self._kernel, self._budget = X, kernel, budget
-        self._price = 0.5 + 0.5 * (digits / 50) ** 1.7 if digits else 15 + len(X) ** 2 / 10
+        self._price = 0.5 + 0.5 * (digits / 50) ** 1.7 if digits else 20
         self._rows: dict[int, Numbers] = {}
         if kernel is None:
             self._row_cost = 5 * len(X)
@@ -79,8 +79,10 @@ class ExactGram:
     def __len__(self) -> int:
         return len(self._X)
 
-    def spend(self, operations: float) -> None:
-        self._budget.spend(operations * self._price)
+    def spend(self, operations: float, like: Number = None) -> None:
+        """Charges for operations. Fractions grow, so their price follows one `like` them."""
+        bits = like.denominator.bit_length() if isinstance(like, Fraction) else 0
+        self._budget.spend(operations * (self._price + bits / 20 + (bits / 200) ** 2))
 
     def row(self, index: int) -> Numbers:
         self._compute([int(index)])

@@ -45,7 +45,7 @@ def guesses(problem: Problem) -> Iterator[Vector]:
         tolerance = min(tolerance, 1e-3 * float(gram.diagonal.max()))
         features, unexplained = pivoted_cholesky(gram, tolerance, min(len(y) // 3, 500))
         guess = interior_point(LowRankSystem(features, y), box, ridge + unexplained, 1e-3 / len(y))
-        if unexplained.max() <= 10 * tolerance:
+        if unexplained.max() <= tolerance and features.shape[1] <= 250:
             yield guess
         if len(y) > _DENSE_LIMIT:
             yield working_set(problem, guess)

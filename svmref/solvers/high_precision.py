@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from decimal import Decimal, DecimalException, localcontext
+from decimal import Decimal, getcontext, localcontext
 
 import numpy as np
 
@@ -28,6 +28,8 @@ def solve_precisely(
     problem: Problem, X: Matrix, kernel: BuiltIn | None, guess: Vector, budget: Budget
 ) -> PreciseSolution | None:
     """The optimum, or None. May raise NotSeparableError or OutOfBudgetError."""
+    if np.count_nonzero(guess) * X.size > budget.operations and kernel is not None:
+        return None  # the support vectors' kernel values alone would cost too much
     digits = _first_digits(problem)
     while digits <= _MAX_DIGITS:
         with localcontext(decimal_context(digits)):
@@ -40,7 +42,7 @@ def solve_precisely(
                     return None
                 if problem.hard:
                     refute_exactly(X, problem.y, kernel, np.flatnonzero(unbounded.ray), budget)
-            except DecimalException:
+            except ArithmeticError:
                 pass  # a pivot was lost in rounding
         digits *= 2
     return None
@@ -65,7 +67,8 @@ def _attempt(problem: Problem, gram: ExactGram, guess: Vector, digits: int) -> P
     alpha = y * beta
     hair = gram.negligible * alpha.max()
     alpha[alpha <= hair], alpha[alpha >= box - hair] = Decimal(0), box
-    beta = y * alpha
+    beta = _balanced(y * alpha, box)
+    alpha = y * beta
     scores, epsilon = gram.times(beta), Decimal(10) ** (4 - digits)
     noise = epsilon * gram.magnitude(beta)
     norm = beta @ scores
@@ -75,8 +78,10 @@ def _attempt(problem: Problem, gram: ExactGram, guess: Vector, digits: int) -> P
 
 
 def _balanced(beta: Numbers, box: Decimal) -> Numbers:
-    """Shrinks multipliers, the free ones first, until Σ βᵢ = 0."""
+    """Shrinks multipliers, the free ones first, until Σ βᵢ = 0 to rounding."""
     surplus = beta.sum()
+    if abs(surplus) <= np.abs(beta).sum().scaleb(3 - getcontext().prec):
+        return beta
     for index in np.argsort(np.abs(beta) == box, kind="stable"):
         if beta[index] * surplus > 0:
             cut = min(beta[index], surplus, key=abs)

@@ -20,13 +20,15 @@ FACTOR_LIMIT = 10_000  # the most free points whose block of K is stored
 _DAMPING = 1e-12
 
 
-def newton_step(problem: Problem, free: Indices, r: Vector, shortfall: float) -> Vector:
-    """The change in β[free], given their part r of the gradient."""
+def newton_step(
+    problem: Problem, free: Indices, r: Vector, shortfall: float, noise: float = 0.0
+) -> Vector:
+    """The change in β[free], given their part r of the gradient and the noise in it."""
     if len(free) == 1:
         return np.array([shortfall])
     r = r - r.sum() / len(r)
     if isinstance(problem.gram, FeatureGram):
-        return _by_svd(problem.gram.features[free], problem.ridge, r, shortfall)
+        return _by_svd(problem.gram.features[free], problem.ridge, r, shortfall, noise)
     if len(free) > FACTOR_LIMIT:
         return conjugate_gradient_step(problem, free, r, shortfall)
     return _by_cholesky(problem.gram.block(free), problem.ridge, r, shortfall)
@@ -52,10 +54,11 @@ def _by_cholesky(K: Matrix, ridge: float, r: Vector, shortfall: float) -> Vector
     return refined
 
 
-def _by_svd(features: Matrix, ridge: float, r: Vector, shortfall: float) -> Vector:
+def _by_svd(features: Matrix, ridge: float, r: Vector, shortfall: float, noise: float) -> Vector:
     """Works on Φ itself, whose condition number is the square root of that of K."""
-    mean = features.sum(axis=0) / len(features)
-    centred = features - mean
+    centred = features - features[0]  # first, so that equal points cancel exactly
+    centred -= centred.sum(axis=0) / len(features)
+    mean = features[0] - centred[0]
     r = r - centred @ (shortfall * mean)  # after sharing the shortfall out evenly
     U, singular, _, failed = dgesdd(centred, full_matrices=False)
     if failed:
@@ -66,9 +69,10 @@ def _by_svd(features: Matrix, ridge: float, r: Vector, shortfall: float) -> Vect
     step = U @ (along / curvatures)
     if rank < len(r) - 1:
         flat = r - U @ along
+        flat -= flat.sum() / len(flat)
         if ridge:
             step += flat / ridge
-        elif np.abs(flat).max() > 1e-3 * np.abs(r).max():
+        elif np.abs(flat).max() > noise + 1e-12 * np.abs(r).max():
             step += flat / (EPSILON * float(curvatures[-1]) if rank else 1e-100)
     balanced: Vector = step + (shortfall - step.sum()) / len(step)
     return balanced

@@ -7,7 +7,9 @@ nothing stops it, the dual has no maximum. After a move of length 0 the lowest i
 which is Bland's rule against cycling.
 """
 
+import itertools
 import math
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -25,6 +27,10 @@ class UnboundedError(Exception):
         self.ray = ray
 
 
+class PrecisionError(ArithmeticError):
+    """Rounding is leading the moves astray."""
+
+
 def pivot(
     gram: ExactGram, y: Numbers, box: Number, ridge: Number, start: Numbers
 ) -> tuple[Numbers, Numbers]:
@@ -36,7 +42,7 @@ def pivot(
     walls = y * box
     low, high = np.minimum(walls, 0), np.maximum(walls, 0)
     watched = np.flatnonzero((beta > low) & (beta < high))
-    while True:
+    for _ in _rounds(gram, 20 + len(y)):
         scores = gram.times(beta)
         r = y - scores - ridge * beta
         tolerance = gram.negligible * (1 + gram.magnitude(beta))
@@ -49,6 +55,12 @@ def pivot(
         basis = _Basis(gram, watched, ridge, beta[watched], r[watched], low[watched], high[watched])
         basis.optimise(tolerance)
         beta[watched] = basis.beta
+    raise PrecisionError
+
+
+def _rounds(gram: ExactGram, limit: int) -> Iterable[int]:
+    """Exact arithmetic always comes to an end. With rounding, this many rounds mean a cycle."""
+    return range(limit) if gram.negligible else itertools.count()
 
 
 class _Basis:
@@ -71,7 +83,7 @@ class _Basis:
 
     def optimise(self, tolerance: Number) -> None:
         stalled = False
-        while True:
+        for _ in _rounds(self.gram, 50 * len(self.r)):
             excess = self.r - self.r[self.members[0]]
             pulled = np.where(excess > 0, self.beta < self.high, self.beta > self.low)
             pulled &= np.abs(excess) > tolerance
@@ -84,10 +96,12 @@ class _Basis:
                 candidates = inside
             entering = candidates[0 if stalled else np.argmax(np.abs(excess[candidates]))]
             stalled = self._move(int(entering), excess[entering]) == 0
+        raise PrecisionError
 
     def _move(self, entering: int, pull: Number) -> Number:
         """Moves one multiplier as far as pays, and returns how far that was."""
-        self.gram.spend(len(self.members) * (2 * len(self.members) + len(self.r)) + 9 * len(self.r))
+        count = len(self.members)
+        self.gram.spend(2 * count**2 + (count + 9) * len(self.r), like=pull)
         column, sign = self._column(entering), 1 if pull > 0 else -1
         response = self.inverse @ np.array([1, *column[self.members]], dtype=object)
         moving = [*self.members, entering]
@@ -108,6 +122,9 @@ class _Basis:
             ray = np.zeros(len(self.gram), dtype=object)
             ray[self.watched[moving]] = np.abs(direction)
             raise UnboundedError(np.where(ray > self.gram.negligible * size, ray, 0))
+
+        if curvature * length > 2 * abs(pull):  # it looked flat, but we would overshoot the top
+            raise PrecisionError
 
         self.beta[moving] += length * direction
         self.r -= length * bend

@@ -2,7 +2,7 @@
 
 1. Guess β in floating point (`guesses`), and polish the guess (`active_set`).
 2. Bound its error by the duality gap (`certificate`). Nearly every fit ends here.
-3. If rounding spoils the bound, solve again with more digits (`high_precision`).
+3. If rounding spoils the bound, solve again with more digits (`extended_gram`, `high_precision`).
 
 A hard margin may not exist. Then the proof of that (`witness`) ends the search instead.
 """
@@ -12,9 +12,11 @@ from contextlib import suppress
 import numpy as np
 
 from svmref.arrays import Matrix, Vector
+from svmref.kernels import RBF, Polynomial
 from svmref.solvers.active_set import polish
 from svmref.solvers.certificate import REQUIRED_GAP, Certificate, certify
 from svmref.solvers.exact_gram import Budget, OutOfBudgetError
+from svmref.solvers.extended_gram import ExtendedGram, is_within_reach
 from svmref.solvers.failures import NotCertifiedError
 from svmref.solvers.gram import FeatureGram
 from svmref.solvers.guesses import guesses
@@ -25,7 +27,7 @@ from svmref.solvers.spaces import KernelChoice, Space
 from svmref.solvers.witness import refute_by_contradiction, refute_in_features, refute_to_rounding
 
 # Operations in long arithmetic: about ten seconds' worth, and about half a second's.
-RESCUE_BUDGET = 6e7
+RESCUE_BUDGET = 1e8
 SHARPENING_BUDGET = 3e6
 
 
@@ -38,6 +40,8 @@ def solve(problem: Problem, space: Space, X: Matrix, kernel: KernelChoice) -> So
         _look_for_witness(problem, space)
 
     best = _best_in_floats(problem)
+    if best.bounds.gap > REQUIRED_GAP and best.settled:
+        best = _best_in_extended_precision(problem, space, best)
     certified = best.bounds.gap <= REQUIRED_GAP
     if certified and (best.sharp or space.kernel is None):
         return from_floats(best, space, X, kernel)
@@ -71,12 +75,20 @@ def _look_for_witness(problem: Problem, space: Space) -> None:
 def _best_in_floats(problem: Problem) -> Certificate:
     attempts = []
     for guess in guesses(problem):
-        with suppress(np.linalg.LinAlgError):
-            guess = polish(problem, guess)
-        attempts.append(certify(problem, guess))
-        if attempts[-1].bounds.gap <= REQUIRED_GAP:
+        attempts.append(certify(problem, polish(problem, guess)))
+        if attempts[-1].bounds.gap <= REQUIRED_GAP or attempts[-1].settled:
             break
     return min(reversed(attempts), key=lambda attempt: attempt.bounds.gap)
+
+
+def _best_in_extended_precision(problem: Problem, space: Space, best: Certificate) -> Certificate:
+    if not isinstance(space.kernel, RBF | Polynomial) or best.w is not None:
+        return best
+    if len(problem.y) <= 100 or not is_within_reach(space.source, best.beta):
+        return best  # Decimals are better, and on few points quick enough
+    gram = ExtendedGram(problem.gram, space.source, space.kernel)
+    finer = Problem(gram, problem.y, problem.C, squared=problem.ridge > 0)
+    return min(best, certify(finer, polish(finer, best.beta)), key=lambda found: found.bounds.gap)
 
 
 def _start(best: Certificate) -> Vector:

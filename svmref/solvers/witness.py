@@ -42,8 +42,8 @@ def refute_in_features(
     features = gram.features[support][:, varying]
     scales = np.abs(features).max(axis=0, initial=np.finfo(float).tiny)
     equations, sides = _equations(features / scales, y[support])
-    if len(equations) == len(support):
-        # A residual moves the solution of a square system by at most residual / σ_min.
+    if len(equations) <= len(support):
+        # An exact solution lies within residual / σ_min of the weights, so it too is positive.
         error = np.linalg.norm(gram.entry_errors[support][:, varying] / scales)
         error += EPSILON * len(support) * np.linalg.norm(equations)
         residual = np.linalg.norm(equations @ weights - sides) + error * np.linalg.norm(weights)
@@ -84,7 +84,7 @@ def _propose(features: Matrix, y: Labels) -> tuple[Indices, Vector] | None:
         weights, residual = nnls(*_equations(features / scales, y))
     except RuntimeError:  # its limit on iterations
         return None
-    support = np.flatnonzero(weights)
+    support = np.flatnonzero(weights > 1e-14)
     return (support, weights[support]) if residual < 1e-7 else None
 
 
