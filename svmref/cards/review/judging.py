@@ -7,11 +7,14 @@ from typing import Literal, NamedTuple
 
 from svmref.cards.card import Card
 from svmref.cards.review.notation import settings_for
+from svmref.errors import InputError
 from svmref.mathtext import find_maths
 from svmref.symbolic.comparing import compare
 from svmref.symbolic.problems import ProblemComparison
 from svmref.symbolic.reading.formulas import Chain, Formula, Problem, Statement
-from svmref.symbolic.reading.reader import read
+from svmref.symbolic.roles.checking import compare_with_role, gives_a_value
+from svmref.symbolic.roles.frame import Frame, frame_of
+from svmref.symbolic.roles.role import Role, read_role
 from svmref.symbolic.setting import Setting
 from svmref.symbolic.verdicts import Comparison, UnreadableError
 
@@ -100,10 +103,14 @@ class Judge:
         if len(sides) > 1 and not left and sides[0].is_symbol and not sides[0].names & answer.names:
             del sides[0]  # the learner's own name for it, as in d = …
         for side in reversed(sides):
-            comparison = compare(side, answer, self.setting)
-            if not comparison.proved:
-                return self._judge_equation(given, wanted) or _worded(comparison)
+            if not self._equal(side, answer):
+                return self._judge_equation(given, wanted) or self._judge_unequal(side, answer)
         return self._lack_of_work(sides[-1], answer, left) or _PROVED
+
+    def _judge_unequal(self, typed: Formula, answer: Formula) -> Judgement:
+        """The hypotheses may make the two equal, and a counterexample has to obey them."""
+        comparison = compare(typed, answer, self.frame.setting)
+        return _UNWORKED if comparison.proved else _worded(comparison)
 
     def _judge_equation(self, given: Chain, wanted: Chain) -> Judgement | None:
         """The card's equation with another index is right, and rearranged it is unfinished."""
@@ -123,15 +130,19 @@ class Judge:
             return None
         chains = filter(None, map(_equalities, self._quoted()))
         starts = [side for chain in chains for side in chain.sides] + ([left] if left else [])
+        # A card that asks to be rid of a sum starts from the hypothesis that has it.
+        starts += [value for value in self.frame.values() if _has_sum(value) > _has_sum(answer)]
         for start in starts:
             if start.latex == answer.latex or not self._equal(start, answer):
                 continue
             if eliminated := start.names - answer.names:
                 if typed.names & eliminated:
                     return _COPIED
-            elif typed.latex == start.latex or typed.expr == start.expr != answer.expr:
+            elif _quotes(typed, start) > _quotes(answer, start) or (
+                typed.expr == start.expr != answer.expr
+            ):
                 return _COPIED
-            elif _outline(typed) != _outline(answer):
+            elif any(form(answer) not in (form(start), form(typed)) for form in (_terms, _has_sum)):
                 return _UNWORKED
         return None
 
@@ -160,15 +171,22 @@ def _same(side: Formula, left: Formula) -> bool:
     return same_symbol or side.latex == left.latex
 
 
-def _outline(formula: Formula) -> tuple[int, bool]:
-    """How many terms it is written with, and whether it has a Σ."""
+def _quotes(formula: Formula, part: Formula) -> bool:
+    return part.latex in formula.latex
+
+
+def _terms(formula: Formula) -> int:
+    """How many terms it is written with, which multiplying out or factoring changes."""
     assert formula.tree is not None
     parts = formula.tree.parts if formula.tree.kind == "sum" else (formula.tree,)
-    has_sum = any(node.kind == "big" for node in formula.tree.walk())
-    return sum(part.kind != "SIGN" for part in parts), has_sum
+    return sum(part.kind != "SIGN" for part in parts)
 
 
-def _worded(comparison: Comparison) -> Judgement:
+def _has_sum(formula: Formula) -> bool:
+    return formula.tree is not None and any(node.kind == "big" for node in formula.tree.walk())
+
+
+def _worded(comparison: Comparison, left: str = "yours", right: str = "the card's") -> Judgement:
     if comparison.proved:
         if isinstance(comparison, ProblemComparison) and comparison.conventions:
             changes = "; ".join(comparison.conventions)
@@ -178,7 +196,7 @@ def _worded(comparison: Comparison) -> Judgement:
         return _PROVED
     message = comparison.message
     if found := comparison.counterexample:
-        message = message.replace(found.describe(), found.describe("yours", "the card's"))
+        message = message.replace(found.describe(), found.describe(left, right))
     else:
         message = message.replace("The first", "Yours").replace("the second", "the card's")
     return Judgement("refuted" if comparison.refuted else "undecided", message)

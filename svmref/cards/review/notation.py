@@ -15,17 +15,20 @@ _ABOUT_SVMS = re.compile(
     r"\bSVM|support.vector|hyperplane|\bmargins?\b|hinge|\bkernel|\\alpha_\S+\s*y_", re.IGNORECASE
 )
 _USES_VECTORS = re.compile(r"\\(?:sum|top|\||[lr]?Vert|langle|odot)|\|\||\^\{?T|_\{?[ij]")
+_USES_MATRICES = re.compile(r"[Mm]atri[xc]|[A-Z)]\}?\^\{?(?:T|\\top|-1)")
 _NUMBERED = re.compile(r"(\\[a-z]+|[A-Za-z])_\{?(\d)")
 _FUNCTION_NAME = re.compile(r"([A-Za-z])'*\([\w\s,\\]+\)\s*=")
 
 
 def settings_for(card: Card, formula: Formula) -> Iterator[Setting]:
     """The settings to try, in order. The first in which the formula can be read is used."""
-    if _ABOUT_SVMS.search(" ".join([*card.deck, card.front, card.back])):
+    words = " ".join([*card.deck, card.front, card.back])
+    if _ABOUT_SVMS.search(words):
         if _USES_KERNEL.search(formula.tex):
             yield _KERNEL  # where xᵢ·xⱼ does not pass for k(xᵢ, xⱼ)
         yield STANDARD
-    yield _any_subject(formula.tex)
+    if not _USES_MATRICES.search(words):  # read as numbers they would commute
+        yield _any_subject(formula.tex)
 
 
 def _any_subject(tex: str) -> Setting:

@@ -43,7 +43,7 @@ def _claimed(role: Role) -> str:
 def compare_with_role(tex: str, role: Role) -> Comparison:
     frame = frame_of(role.name, role.given)
     try:
-        if role.name and FACTS[role.name].form == "function":
+        if role.defines_a_function:
             return _defines_function(tex, FACTS[role.name].tex, frame)
         stated = frame.read(tex)
         if isinstance(stated, Statement) and (empty := _free_pass(stated)):
@@ -51,7 +51,12 @@ def compare_with_role(tex: str, role: Role) -> Comparison:
         if not role.name:
             claim = frame.worked_out(stated) if isinstance(stated, Statement) else stated
             return holds(claim, frame.setting)
-        return _same(stated, frame.read(FACTS[role.name].tex), frame.setting)
+        fact = frame.read(FACTS[role.name].tex)
+        found = _same(stated, fact, frame.setting)
+        # Alone, αⱼ ≥ 0 says what αᵢ ≥ 0 says. Beside words about point i, it does not.
+        if found.proved and (stray := _free_indices(stated) - _free_indices(fact)):
+            return _undecided(f"The index {min(stray)} is not the one that it should speak of.")
+        return found
     except UnreadableError as error:
         return unreadable(error)
 
@@ -62,8 +67,8 @@ def _defines_function(tex: str, claim: str, frame: Frame) -> Comparison:
     if not isinstance(stated, Statement) or len(stated.chains) > 1:
         return _undecided("One list of features is needed.")
     *named, features = stated.chains[0].sides
-    if any("phi" not in side.names for side in named) or "phi" in features.names:
-        return _undecided("One list of features is needed.")
+    if any(side.names != {"phi", "u"} for side in named) or not features.names <= {"u"}:
+        return _undecided("List the entries of φ(u), in terms of u₁ and u₂.")
     function = rf"\phi(u) = {features.latex}"
     return holds(claim, replace(frame.setting, functions=(function,)))
 
@@ -89,6 +94,12 @@ def _same(stated: Statement | Problem, fact: Statement | Problem, setting: Setti
     pairs = zip(stated.chains, fact.chains, strict=True)
     comparisons = (_same_chain(*pair, setting) for pair in pairs)
     return next((found for found in comparisons if not found.proved), PROVED)
+
+
+def _free_indices(stated: Statement | Problem) -> set[str]:
+    chains = stated.constraints if isinstance(stated, Problem) else stated.chains
+    symbols = (symbol for c in chains for side in c.sides for symbol in side.expr.free_symbols)
+    return {str(symbol) for symbol in symbols} & set("ijkl")
 
 
 def _implications(statement: Statement) -> list[bool]:

@@ -20,7 +20,7 @@ PAIR = Setting(symbols={r"\alpha^{new}": "N", "G": "", "d/dt": ""}, fixed="ij", 
 OBJECTIVES = Setting(symbols={"g": "", "P": ""})
 OF_VARIABLES = {"g(…)": "g", "P(…)": "P"}
 _ONE_KERNEL = Setting(symbols={"kappa": ""})
-_OF_TWO_POINTS = {f"{name}(…)": r"\kappa" for name in ("k", "K", r"\kappa")}
+_OF_TWO_POINTS = {f"{name}(u, v)": r"\kappa" for name in ("k", "K", r"\kappa")}
 
 _HALF_NORM = r"\frac12 \|w\|^2"
 _SURPLUS = r"(y_i f(x_i) - 1 + \xi_i)"
@@ -39,8 +39,8 @@ _GEOMETRY = {
     "closest-problem": _quantity(
         r"\min_z \frac12 \|z - x\|^2 \text{ s.t. } f(z) = 0", comes_to="half squared distance"
     ),
-    "closest-lagrangian": _quantity(
-        r"L = \frac12 \|z - x\|^2 + t f(z)", LAGRANGIAN, comes_to="half squared distance"
+    "closest-lagrangian": _define(
+        r"L = \frac12 \|z - x\|^2 + t f(z)", LAGRANGIAN, examples=("off the boundary",)
     ),
     "z-on-plane": _quantity("f(z) = 0"),
     "distance": _quantity(r"\|z - x\|", comes_to="distance"),
@@ -60,6 +60,7 @@ _PRIMALS = {
         comes_to="optimum",
     ),
     "soft-objective": _quantity(rf"{_HALF_NORM} + C \sum_i \xi_i", comes_to="soft objective"),
+    "slack-sign": _define(r"\xi_i \ge 0", examples=("soft",)),
     "soft-constraints": _define(r"m_i \ge 1 - \xi_i, \xi_i \ge 0", examples=("soft",)),
     "soft-primal": _define(
         rf"\min_{{w, b, \xi}} {_HALF_NORM} + C \sum_i \xi_i"
@@ -84,8 +85,10 @@ _general = partial(_define, notation=GENERAL, phrases=OF_Z, examples=("general",
 _DUALITY = {
     "general-problem": _general(r"\min_z F \text{ s.t. } g_i \le 0, h_j = 0", comes_to="optimum"),
     "general-lagrangian": _general(
-        r"L = F + \sum_i \alpha_i g_i + \sum_j \nu_j h_j", comes_to="optimum"
+        r"L = F + \sum_i \alpha_i g_i + \sum_j \nu_j h_j", examples=("general, not optimal",)
     ),
+    "inequality": _general(r"g_i \le 0"),
+    "equality": _general("h_j = 0"),
     "constraint-price": _define(r"\alpha_i (1 - m_i)"),
     "hard-lagrangian": _quantity(
         rf"L = {_HALF_NORM} - \sum_i \alpha_i (y_i f(x_i) - 1)",
@@ -126,8 +129,10 @@ _KERNELS = {
     "kernel-function": _define(r"k(u, v) = \phi(u)^T \phi(v)", KERNEL),
     "gram-matrix": _define("K_{ij} = k(x_i, x_j)", KERNEL, examples=("kernel",)),
     "ridged-gram": _define("K + I / C", KERNEL, examples=("squared",), comes_to="trained on"),
-    "quadratic-kernel": _define("(u^T v + 1)^2", PLANE, form="expanded"),
-    "quadratic-features": _define(r"\phi(u)^T \phi(v) = (u^T v + 1)^2", PLANE, form="function"),
+    "quadratic-kernel": _define("(u^T v + 1)^2", PLANE),
+    "quadratic-features": _define(
+        r"\phi(u)^T \phi(v) = (u^T v + 1)^2", PLANE, defines_a_function=True
+    ),
     "polynomial-kernel": _quantity(
         r"\kappa = (u^T v + c)^d", _ONE_KERNEL, _OF_TWO_POINTS, comes_to="polynomial kernel"
     ),

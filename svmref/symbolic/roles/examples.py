@@ -80,7 +80,7 @@ def _two_points() -> Example:
 def _slope(function: Callable[[Vector], float], at: Vector) -> Vector:
     """Central differences, which are exact for a quadratic."""
     steps = 1e-4 * np.eye(len(at))
-    return np.array([function(at + step) - function(at - step) for step in steps]) / 2e-4
+    return np.array([(function(at + step) - function(at - step)) / 2e-4 for step in steps])
 
 
 def _arbitrary() -> Example:
@@ -109,6 +109,26 @@ def _arbitrary() -> Example:
         "slack terms": squared - hard,
         "polynomial kernel": kernels.polynomial_kernel(u, v, 3, 0.5),
         "RBF kernel": kernels.rbf_kernel(u, v, 0.2),
+    }
+
+
+def _on_the_boundary() -> Example:
+    found = example("arbitrary")
+    return found | {"x": found["z"]}
+
+
+def _off_the_boundary() -> Example:
+    found = example("arbitrary")
+    x, z, t = found["x"], found["u"], found["t"]  # u scores 1
+    return found | {"z": z, "L": kernels.squared_distances(x[None], z[None])[0, 0] / 2 + t}
+
+
+def _general_not_optimal() -> Example:
+    """The soft-margin Lagrangian, as if the slacks were required to be 0."""
+    found = example("arbitrary")
+    return found | {
+        **{"F": found["soft objective"], "g": 1 - found["m"] - found["xi"]},
+        **{"h": -found["xi"], "nu": found["mu"], "L": found["soft Lagrangian"]},
     }
 
 
@@ -157,7 +177,8 @@ def _pair(label: float, alpha_i: float, alpha_j: float) -> Example:
 
 _EXAMPLES: dict[str, Callable[[], Example]] = {
     "arbitrary": _arbitrary,
-    "on the boundary": lambda: example("arbitrary") | {"x": example("arbitrary")["z"]},
+    "on the boundary": _on_the_boundary,
+    "off the boundary": _off_the_boundary,
     "hard": partial(_solved, _APART, _NEVER_REACHED),
     "soft": partial(_solved, _OVERLAPPING, 0.75),
     "nothing free": partial(_solved, _OVERLAPPING, 0.02),
@@ -166,6 +187,7 @@ _EXAMPLES: dict[str, Callable[[], Example]] = {
     "squared": _squared,
     "two points": _two_points,
     "general": _general,
+    "general, not optimal": _general_not_optimal,
     "not convex": _not_convex,
     "RBF": _rbf,
     "equal labels": partial(_pair, 1, 1.5, 1.25),

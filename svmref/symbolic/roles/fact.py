@@ -18,8 +18,7 @@ class Fact:
     when: in those examples, the points that it speaks of.
     comes_to: the example's number that the formula, or the problem's objective, must equal.
     same_as, given: for a lemma, a statement that it is equivalent to, given those facts.
-    form: "expanded" if an answer must be multiplied out. "function" if an answer defines a
-        function, and is right when that makes `tex` true.
+    defines_a_function: a formula in this role defines φ, and is right if that makes `tex` true.
     """
 
     kind: Literal["definition", "theorem", "lemma"]
@@ -31,4 +30,4 @@ class Fact:
     comes_to: str = ""
     same_as: str = ""
     given: tuple[str, ...] = ()
-    form: Literal["", "expanded", "function"] = ""
+    defines_a_function: bool = False

@@ -20,7 +20,7 @@ _ARGUMENTS = r"[^()+\-_\d]{1,40}"  # whole variables, with no arithmetic and no 
 class Frame:
     notation: Setting
     setting: Setting  # the notation, and the hypotheses
-    phrases: tuple[tuple[str, str], ...]
+    phrases: tuple[tuple[str, str], ...] = ()
 
     def spelled(self, tex: str) -> str:
         """Each phrase becomes its symbol, padded so that positions in the text still hold."""
@@ -33,6 +33,13 @@ class Frame:
     def read(self, tex: str) -> Statement | Problem:
         return read(self.spelled(tex), self.notation)
 
+    def values(self) -> list[Formula]:
+        """The right side of each hypothesis."""
+        return [chain.sides[-1] for chain in self._hypotheses()]
+
+    def _hypotheses(self) -> list[Chain]:
+        return [read_statement(text, self.notation).chains[0] for text in self.setting.given]
+
     def worked_out(self, statement: Statement) -> Statement:
         """With each derivative computed from the hypothesis that defines its function."""
         return Statement(tuple(map(self._worked_out, statement.chains)))
@@ -42,8 +49,7 @@ class Frame:
         is_symbol = first.expr.is_Symbol or first.expr.is_Indexed
         if not (is_symbol and name_of(first.expr).startswith(_DERIVATIVE)):
             return chain
-        for hypothesis in self.setting.given:
-            defining = read_statement(hypothesis, self.notation).chains[0]
+        for defining in self._hypotheses():
             # Lagrangians and gains are the only functions that the notes differentiate.
             if defining.sides[0].names in ({"L"}, {"G"}):
                 return replace(chain, sides=(_derivative(defining.sides[-1], first), *rest))

@@ -35,6 +35,10 @@ class Role:
     def kind(self) -> str:
         return "refuted" if self.repair else self.claim
 
+    @property
+    def defines_a_function(self) -> bool:
+        return bool(self.name) and FACTS[self.name].defines_a_function
+
 
 def read_role(text: str) -> Role:
     match = _ROLE.fullmatch(" ".join(text.split()))

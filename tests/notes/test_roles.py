@@ -1,0 +1,149 @@
+"""No role is a free pass."""
+
+import random
+import shutil
+from dataclasses import replace
+
+import pytest
+
+from svmref import bundled
+from svmref.cards.auditing import audit
+from svmref.cards.loading import read_deck
+from svmref.errors import InputError
+from svmref.grading.build import _deck
+from svmref.symbolic.roles import backing
+from svmref.symbolic.roles.checking import fault_in
+from svmref.symbolic.roles.role import FACTS, read_role
+from tests.notes.mutants import all_mutants, survives
+
+
+def test_every_formula_of_the_notes_fills_its_role():
+    found = audit()
+    assert [str(failure) for failure in found.failures] == []
+    assert sum(found.counts.values()) == len(read_deck([]).formulas)
+    assert min(found.counts.values()) >= 10
+
+
+def test_a_changed_index_sign_or_constant_breaks_any_formula():
+    tried = random.Random(0).sample(all_mutants(), 400)
+    assert [(each.file.name, each.line, each.tex) for each in tried if survives(each)] == []
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "problem"),
+    [
+        (r"y_i y_j x_i^\top x_j$ <!--", r"y_i y_j x_i^\top x_i$ <!--", "With N = "),
+        (r"= 0$ <!-- role: proved stationary-b -->", "= 0$", "has no role"),
+        ("role: theorem kkt-dual", "role: theorem kkt-duel", 'did you mean "kkt-dual"'),
+    ],
+)
+def test_the_build_stops_at_the_file_and_line_of_a_slip(tmp_path, right, wrong, problem):
+    shutil.copytree(bundled.folder("flashcards"), tmp_path / "flashcards")
+    file = tmp_path / "flashcards" / "04-duality.md"
+    text = file.read_text(encoding="utf-8")
+    file.write_text(text.replace(right, wrong, 1), encoding="utf-8")
+    with pytest.raises(InputError, match=problem) as raised:
+        list(_deck(tmp_path))
+    assert (raised.value.file, raised.value.line) == (
+        file,
+        text.count("\n", 0, text.index(right)) + 1,
+    )
+
+
+@pytest.mark.parametrize(
+    ("tex", "role"),
+    [
+        ("1 = 1", "proved"),
+        ("w^T x + b", "proved"),
+        (r"Z = \sum_i \alpha_i", "proved"),
+        (r"\nabla_w L = w", "proved given stationary-w"),
+        (r"\nabla_w L = w", "proved given hard-lagrangian"),
+        (r"w = \sum_i \alpha_i y_i x_i", "proved"),
+        ("m_i = m_i", "definition functional-margin"),
+        ("E_i = y_i f(x_i)", "definition functional-margin"),
+        ("Z = w^T x + b", "definition score"),
+        (r"\alpha_i \ge -1", "theorem kkt-dual"),
+        (r"\alpha_i \ge 0", "theorem box"),
+        (r"\alpha_i = 0, m_i \ge 1", "theorem zero-case"),
+        (r"m_i \ge 1 \implies \alpha_i = 0", "theorem zero-case"),
+        (r"\min_{w, b} \|w\|^2 \text{ s.t. } m_i \ge 1", "definition hard-primal"),
+        (r"\min_w \|w\|^2 / 2 \text{ s.t. } m_i \ge 1", "definition hard-primal"),
+        (r"\|w\|^2 / 2", "definition hard-primal"),
+        ("w^T x + b", "refuted: + should be -; definition score"),
+        ("w^T x - 2 b", "refuted: - should be +; definition score"),
+        ("w^T x - b", "refuted: 2 should be 3; definition score"),
+        (r"w^T x \oops b", r"refuted: \oops should be +; definition score"),
+    ],
+)
+def test_a_formula_that_dodges_its_role_is_refused(tex, role):
+    assert fault_in(tex, read_role(role)) is not None
+
+
+@pytest.mark.parametrize(
+    "role",
+    [
+        "",
+        "definition",
+        "obvious",
+        "refuted",
+        "proved box",
+        "definition box",
+        "theorem score",
+        "theorem box given stationary-b",
+        "proved given nothing-much",
+    ],
+)
+def test_a_role_must_name_a_fact_of_its_own_kind(role):
+    with pytest.raises(InputError):
+        read_role(role)
+
+
+def test_a_false_formula_belongs_in_a_spot_the_error_card_and_nowhere_else(tmp_path):
+    false = "$$w^T x - b$$\n> <!-- role: refuted: - should be +; definition score -->"
+    true = "$$w^T x + b$$\n> <!-- role: definition score -->"
+    cards = [
+        f"> **Spot the error:** The score is\n>\n> {false}\n>\n> **A:** The sign.",
+        f"> **Spot the error:** A score is\n>\n> {true}\n>\n> **A:** Nothing.",
+        f"> **Q:** What is the score?\n>\n> **A:**\n>\n> {false}",
+    ]
+    (tmp_path / "01-notes.md").write_text("\n\n".join(cards), encoding="utf-8")
+    found = audit(tmp_path)
+    assert found.counts == {"definition": 0, "proved": 0, "theorem": 0, "refuted": 1}
+    assert [failure.line for failure in found.failures] == [10, 19]
+
+
+def test_every_fact_is_backed_and_used():
+    roles = [read_role(formula.role) for formula in read_deck([]).formulas]
+    used = {name for role in roles for name in (role.name, *role.given)}
+    assert set(FACTS) <= used | {name for fact in FACTS.values() for name in fact.given}
+    assert {name: doubt for name in FACTS if (doubt := backing.doubt_about(name))} == {}
+
+
+def _damaged(tex):
+    for right, wrong in [(r"\ge", "<"), (r"\le", ">"), ("> 0", "< 0")]:
+        if right in tex and "s.t." not in tex:
+            return wrong.join(tex.rsplit(right, 1))
+    return tex.replace(r"\text{ s.t. }", r"+ 1 \text{ s.t. }") if "s.t." in tex else f"{tex} / 2"
+
+
+@pytest.mark.parametrize("name", [name for name, fact in FACTS.items() if fact.examples])
+def test_each_numeric_check_can_fail(name):
+    fact = FACTS[name]
+    false = replace(fact, tex=_damaged(fact.tex).replace("= 0 / 2", "= 1"))
+    assert not all(backing.is_true_in(false, example) for example in fact.examples)
+
+
+@pytest.mark.parametrize(
+    ("name", "tex"),
+    [
+        ("zero-case", r"\alpha_i = 0 \implies m_i \le 1"),
+        ("zero-case", r"\alpha_i = 2 C \implies m_i \ge 1"),
+        ("stationary-w", r"w = \sum_i \alpha_i x_i"),
+        ("hinge-loss", r"\ell_i = \max(0, -m_i)"),
+    ],
+)
+def test_a_slip_made_in_both_the_notes_and_the_catalogue_is_caught(monkeypatch, name, tex):
+    monkeypatch.setitem(FACTS, "slip", replace(FACTS[name], tex=tex))
+    claim = "proved" if FACTS[name].kind == "lemma" else FACTS[name].kind
+    backing.doubt_about.cache_clear()
+    assert 'rests on "slip"' in fault_in(tex, read_role(f"{claim} slip"))
