@@ -1,11 +1,14 @@
 """Compares two formulas by value, or two sets of relations as conditions."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from fractions import Fraction
 from functools import lru_cache
 
 from svmref.symbolic.limits import TooMuchWorkError
 from svmref.symbolic.proving.context import Context, Ranges
 from svmref.symbolic.proving.counterexamples import where_conditions_differ, where_formulas_differ
+from svmref.symbolic.proving.normal_form import normal_form
 from svmref.symbolic.proving.operations import NoValueError
 from svmref.symbolic.proving.proofs import are_equal, follows
 from svmref.symbolic.reading.formulas import Chain, Formula
@@ -44,6 +47,16 @@ def proves_equal(left: Formula, right: Formula, context: Context) -> bool:
     if where_formulas_differ(left, right, ranges, context, _FIRST_POINTS[1:]):
         return False
     return _attempt(lambda: are_equal(left, right, ranges, context)).proved
+
+
+def constant_ratio(left: Formula, right: Formula, context: Context) -> Fraction | None:
+    """The number that `right` must be multiplied by to give `left`, if there is one."""
+    with suppress(TooMuchWorkError, NoValueError):
+        a, b = (normal_form(side.expr, context) for side in (left, right))
+        if left.shape == right.shape and a.keys() == b.keys():
+            ratios = {Fraction(a[monomial]) / b[monomial] for monomial in a}
+            return ratios.pop() if len(ratios) == 1 else None
+    return None
 
 
 def compare_conditions(

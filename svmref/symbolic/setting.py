@@ -25,13 +25,13 @@ ABBREVIATIONS = {
 }
 STANDING_HYPOTHESES = {name: f"{name} > 0" for name in ("C", "gamma", "sigma", "epsilon", "d")}
 FUNCTIONS = (r"f(x) = w^T \phi(x) + b", r"k(u, v) = \phi(u)^T \phi(v)")
-LABELS = "y"
-WHOLE_NUMBER = "d"
 
 
 @dataclass(frozen=True)
 class Setting:
-    r"""The course's notation, with additions. Labels are always ±1, and C is positive.
+    r"""The course's notation, with additions.
+
+    As standard the labels y are ±1, C is positive, and the degree d is a positive whole number.
 
     given: hypotheses, such as `w = \sum_i \alpha_i y_i x_i` or `\alpha_i \ge 0`. Each holds for
         every value of its indices, except for the indices in `fixed`.
@@ -54,6 +54,17 @@ class Setting:
 
     def assuming(self, *hypotheses: str) -> "Setting":
         return replace(self, given=self.given + hypotheses)
+
+    @cached_property
+    def unassuming(self) -> "Setting":
+        """The same notation, with none of the given hypotheses."""
+        return replace(self, given=())
+
+    def is_label(self, name: str) -> bool:
+        return name == "y" and name not in self.declared
+
+    def is_degree(self, name: str) -> bool:
+        return name == "d" and name not in self.declared
 
     @cached_property
     def declared(self) -> dict[str, str]:

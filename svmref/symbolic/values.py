@@ -49,7 +49,7 @@ class _GivenPoint(Point):
 
 
 def _entries(name: str, places: tuple[int, ...], array: Any) -> Iterator[tuple[Entry, Number]]:
-    if isinstance(array, list | tuple) or getattr(array, "ndim", 0):
+    if isinstance(array, list | tuple) or (hasattr(array, "ndim") and array.ndim > 0):
         for place, item in enumerate(array, 1):
             yield from _entries(name, (*places, place), item)
     else:

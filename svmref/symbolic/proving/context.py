@@ -13,7 +13,7 @@ from svmref.symbolic.reading.formulas import AXES, SIZES, Before, Chain, Formula
 from svmref.symbolic.reading.reader import read_statement
 from svmref.symbolic.reading.scope import size_of
 from svmref.symbolic.reading.tensors import ANY
-from svmref.symbolic.setting import LABELS, Setting
+from svmref.symbolic.setting import Setting
 from svmref.symbolic.verdicts import UnreadableError
 
 Ranges = tuple[tuple[str, Expr], ...]  # each index, and the size that it runs over
@@ -42,7 +42,8 @@ class Context:
     conditions: list[Condition] = field(default_factory=list)
 
     def assuming(self, chains: Iterable[Chain]) -> "Context":
-        return context_of(self.setting, (*self.chains, *chains))
+        added = tuple(chains)
+        return context_of(self.setting, self.chains + added) if added else self
 
     def shape_of(self, name: str) -> list[Expr]:
         shapes = self.setting.shapes
@@ -98,11 +99,11 @@ class Context:
         """The indices of a symbol that stands for all of its entries, as `α_i` does."""
         if not (expr.is_Indexed or expr.is_Symbol) or name_of(expr) in self.definitions:
             return None
+        if self.setting.is_label(name_of(expr)):
+            return None
         places = expr.indices if expr.is_Indexed else ()
         letters = {p.name for p in places if p.is_Symbol} - set(self.setting.fixed)
-        usable = len(letters) == len(places) and name_of(expr) in self.setting.shapes.keys() - {
-            LABELS
-        }
+        usable = len(letters) == len(places) and name_of(expr) in self.setting.shapes
         return tuple(place.name for place in places) if usable else None
 
     def try_defining(self, left: Formula, right: Formula) -> bool:

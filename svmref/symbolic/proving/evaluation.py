@@ -173,7 +173,7 @@ def _product_if(tests: list[Run], runs: list[Run], at: tuple[Point, Indices, Bud
 
 def _total(terms: list[Number], is_exact: bool) -> Number:
     total = sum(terms)
-    if not is_exact and abs(total) < _CANCELLED * max(max(terms), -min(terms)):
+    if not is_exact and max(total, -total) < _CANCELLED * max(max(terms), -min(terms)):
         return 0
     return total
 

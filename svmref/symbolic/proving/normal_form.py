@@ -27,7 +27,6 @@ from svmref.symbolic.proving.polynomials import (
     subtract,
 )
 from svmref.symbolic.reading.formulas import SIZES, Before, Least, NonZero, Positive
-from svmref.symbolic.setting import LABELS
 
 Written = tuple[tuple[str, str], ...]  # the numbers given to indices whose size is fixed
 
@@ -101,7 +100,7 @@ class _Normaliser(Operations):
         if name in self.context.definitions:
             parameters, expr = self.context.definitions[name]
             return self.form(expr, dict(zip(parameters, at, strict=True)))
-        kind = Kind.LABEL if name == LABELS else Kind.ENTRY
+        kind = Kind.LABEL if self.context.setting.is_label(name) else Kind.ENTRY
         return self.single((head(name, kind, nonnegative=name in self.context.signs), at))
 
     def summed(self, term: Expr, limits: tuple[sympy.Tuple, ...], names: Mapping[str, str]) -> Poly:

@@ -5,7 +5,6 @@ from fractions import Fraction
 from hashlib import blake2b
 
 from svmref.symbolic.proving.context import Context
-from svmref.symbolic.setting import LABELS, WHOLE_NUMBER
 
 Number = int | Fraction
 Entry = tuple[str, tuple[Number, ...]]
@@ -38,20 +37,22 @@ class Point:
 
     def allows(self, name: str, value: Number) -> bool:
         sign = self.context.signs.get(name)
-        is_free = name not in (LABELS, WHOLE_NUMBER) and name not in self.context.definitions
+        setting = self.context.setting
+        is_whole = setting.is_label(name) or setting.is_degree(name)
+        is_free = not is_whole and name not in self.context.definitions
         return is_free and (sign is None or value > 0 or (sign == ">=" and value == 0))
 
     def draw(self, entry: Entry) -> Number:
         if entry in self.chosen:
             return self.chosen[entry]
         name, places = entry
-        if name == LABELS and places == (2,):  # both classes are present
+        if self.context.setting.is_label(name) and places == (2,):  # both classes are present
             return -self.draw((name, (1,)))
         key = f"{self.seed} {name} {' '.join(map(str, places))}"
         dice = blake2b(key.encode(), digest_size=2).digest()[0]
-        if name == LABELS:
+        if self.context.setting.is_label(name):
             return 1 if dice % 2 else -1
-        if name == WHOLE_NUMBER and name not in self.context.setting.declared:
+        if self.context.setting.is_degree(name):
             return dice % 4 + 1
         sign = self.context.signs.get(name)
         value = (_POSITIVE if sign == ">" else _SIGNED)[dice % len(_SIGNED)]

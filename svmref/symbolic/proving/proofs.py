@@ -10,7 +10,7 @@ from itertools import combinations
 import sympy
 from sympy import Expr
 
-from svmref.symbolic.proving.context import Condition, Context, Ranges
+from svmref.symbolic.proving.context import Condition, Context, Ranges, name_of
 from svmref.symbolic.proving.normal_form import Written, normal_form, operations, written_out
 from svmref.symbolic.proving.operations import Operations
 from svmref.symbolic.proving.polynomials import (
@@ -93,6 +93,10 @@ def _is_nonnegative(expr: Expr, context: Context, written: Written = ()) -> bool
     """By its structure first, since multiplying out a square hides that it is one."""
     if isinstance(expr, sympy.Abs | sympy.exp):
         return True
+    if (expr.is_Indexed or expr.is_Symbol) and name_of(expr) in context.definitions:
+        definition = context.definitions[name_of(expr)].expr
+        if _is_nonnegative(definition, context):
+            return True
     if expr.is_Pow and expr.exp.is_Rational and expr.exp % 2 != 1:
         return True
     parts = expr.args[:1] if isinstance(expr, sympy.Sum | sympy.Pow) else expr.args

@@ -33,7 +33,7 @@ def bind(big: Node, outer: set[str], setting: Setting) -> Binding:
         reader.read(entry)
     if "_" not in scripts:
         reader.letters += _unbound_letters(big.parts[-1], outer, setting)
-    if not reader.letters:
+    if not reader.letters and scripts:
         raise UnreadableError(_HELP, big.at)
     upper = "".join(map(_text, scripts["^"].parts)) if "^" in scripts else ""
     for letter in reader.letters:

@@ -11,7 +11,7 @@ from sympy import Expr
 from svmref.symbolic.limits import MAX_BITS, MAX_EXPONENT, MAX_WRITTEN_OUT, READING_STEPS, Budget
 from svmref.symbolic.reading import builtins
 from svmref.symbolic.reading.binding import Binding, bind
-from svmref.symbolic.reading.formulas import Before, Guard, Least, NonZero, Positive, entry
+from svmref.symbolic.reading.formulas import SIZES, Before, Guard, Least, NonZero, Positive, entry
 from svmref.symbolic.reading.scope import Scope, size_of
 from svmref.symbolic.reading.spelling import base_and_scripts, index_list, spell
 from svmref.symbolic.reading.tensors import (
@@ -57,6 +57,8 @@ class Interpreter:
                     return self.product(node.parts, scope)
                 case "big":
                     binding = bind(node, set(scope.bound), scope.setting)
+                    if not binding.ranges:
+                        return self.algebra.inner(ONES, self.term(node, binding, scope))
                     return self.over(node, binding, list(binding.ranges), scope)
                 case "NAME" | "factor":
                     return self.factor(node, scope)
@@ -105,7 +107,7 @@ class Interpreter:
                 value = self.reciprocal(value, scope)
             if not value.shape:
                 numbers.append(value.at())
-            elif operator == "o" and runs[-1].shape:
+            elif runs[-1].shape and (operator == "o" or _is_starred(runs[-1], operator, value)):
                 runs.append(value)
             else:
                 runs[-1] = self.algebra.times(runs[-1], value, dotted=operator == ".")
@@ -278,6 +280,12 @@ class Interpreter:
         inner = replace(scope, condition=scope.condition * condition)
         signed = [part for part in big.parts[:-1] if part.kind == "SIGN"] + [big.parts[-1]]
         return self.sum(signed, inner).map(lambda value: condition * value)
+
+
+def _is_starred(left: Tensor, operator: str, right: Tensor) -> bool:
+    """`alpha * y` is entry by entry, as in NumPy."""
+    per_sample = left.shape == right.shape == (SIZES["N"],)
+    return operator == "*" and per_sample and left.is_row == right.is_row
 
 
 def _in_order(i: Expr, relation: str, j: Expr) -> Expr:

@@ -13,18 +13,30 @@ from svmref.symbolic.reading.scope import Scope
 from svmref.symbolic.reading.spelling import base_and_scripts, spell
 from svmref.symbolic.reading.tensors import ShapeError, common_shape
 from svmref.symbolic.setting import FUNCTIONS, STANDARD, Setting
-from svmref.symbolic.syntax.layout import Clause, Layout, lay_out
+from svmref.symbolic.syntax.layout import Clause, Layout, lay_out, split_before_problems
 from svmref.symbolic.syntax.nesting import Item, nest
 from svmref.symbolic.syntax.parsing import Node, parse
 from svmref.symbolic.syntax.scanning import scan
 from svmref.symbolic.syntax.typesetting import typeset
 from svmref.symbolic.verdicts import UnreadableError
 
+# `D(α) = …` names a function, although D alone is a number.
+_ALSO_FUNCTION_NAMES = {"D", "Q", "E", "M", "d", "y"}
+
 
 @lru_cache(maxsize=1024)
 def read(text: str, setting: Setting = STANDARD) -> Statement | Problem:
     """All of the text is read, or UnreadableError says where it failed."""
-    layout = lay_out(nest(scan(text)))
+    return _read_items(nest(scan(text)), setting)
+
+
+def read_lines(text: str, setting: Setting = STANDARD) -> list[Statement | Problem]:
+    """A derivation, which may pass through several problems."""
+    return [_read_items(items, setting) for items in split_before_problems(nest(scan(text)))]
+
+
+def _read_items(items: list[Item], setting: Setting) -> Statement | Problem:
+    layout = lay_out(items)
     reader = _ClauseReader(setting)
     if layout.sense:
         return reader.problem(layout, layout.sense)
@@ -103,8 +115,8 @@ class _ClauseReader:
         if len(parts) > 2 * MAX_CLAUSES:
             raise UnreadableError(f"A chain may have {MAX_CLAUSES} steps", tree.at)
         name = ""
-        if len(parts) > 2 and parts[1].text == "=" and self.is_only_a_name(parts[0], tree):
-            name, parts = typeset(parts[0]), parts[2:]
+        while len(parts) > 2 and parts[1].text == "=" and self.is_only_a_name(parts[0], tree):
+            name, parts = name or typeset(parts[0]), parts[2:]
         sides = [self.formula(side, tree) for side in parts[::2]]
         for left, relation, right in zip(sides, parts[1::2], sides[1:], strict=False):
             if relation.text == "in":
@@ -118,8 +130,12 @@ class _ClauseReader:
 
     def is_only_a_name(self, node: Node, whole: Node) -> bool:
         """Whether a left side is like `L_D` or `g(α)`, and has no value of its own."""
+        if node.kind == "big" and node.text != "sum":  # min over w and b of L
+            return self.is_only_a_name(node.parts[-1], whole)
         if node.kind == "product" and len(node.parts) == 2 and node.parts[1].text == "(":
-            head = node.parts[0]
+            head, arguments = node.parts
+            if head.text in _ALSO_FUNCTION_NAMES and all(a.kind == "NAME" for a in arguments.parts):
+                return True
             if base_and_scripts(head)[1] and self.has_value(head, whole):
                 return False  # a product, such as y_i(…)
         else:

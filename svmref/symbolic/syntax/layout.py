@@ -61,6 +61,24 @@ def lay_out(items: list[Item]) -> Layout:
     return layout
 
 
+def split_before_problems(items: list[Item]) -> list[list[Item]]:
+    """Cuts a derivation wherever a new problem starts, as in `max … ⟺ min …`."""
+    parts: list[list[Item]] = [[]]
+    for place, item in enumerate(items):
+        if item.kind in ("SENSE", "EXTREME") and _heading(items[place:])[0]:
+            before = parts[-1]
+            while before and before[-1].kind in ("GAP", "BREAK", "COMMA", "SO"):
+                before = before[:-1]
+            if before and before[-1].text == "=" and _heading(_trimmed(before))[0]:
+                before = before[:-1]
+            if before and len(before) < len(parts[-1]):
+                parts[-1:] = [before, []]
+        parts[-1].append(item)
+    if len(parts) > MAX_CLAUSES:
+        raise UnreadableError(f"A derivation may have {MAX_CLAUSES} lines", parts[-1][0].at)
+    return parts
+
+
 def _spelled(items: list[Item]) -> str:
     return "".join(
         f"{item.text} {_spelled(item.items)}{CLOSERS.get(item.text, '}')} "

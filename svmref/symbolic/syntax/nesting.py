@@ -12,6 +12,7 @@ from svmref.symbolic.verdicts import UnreadableError
 
 CLOSERS = {"(": ")", "[": "]", "{": "}", "\\{": "\\}", "<": ">", "|": "|", "||": "||"}
 _HAS_TWO_INDICES = {"x", "X", "K", "k", "Q", "G", "H", "I", "delta", "sum"}
+_HAS_ENTRIES = {"u", "v", "w", "x", "y", "z", "E", "K", "alpha", "lambda", "xi"}
 _TAGS = {"*", "+", "-", "'", "T"}
 
 
@@ -84,6 +85,8 @@ class _Nester:
             token = token._replace(text="||")
         if token.text == "[" and token.glued and before and self.holds_only_indices():
             return [Group("_", self.sequence(token, depth + 1), token.at, "SCRIPT")]
+        if token.text.isdigit() and token.glued and before and before[-1].text in _HAS_ENTRIES:
+            return [Group("_", [token], token.at, "SCRIPT")]  # u1 is u_1
         if token.kind in ("OPEN", "BAR", "BARS") or self.opens_inner_product(token):
             items = self.sequence(token, depth + 1)
             if token.text == "{" and (not items or (len(items) == 1 and items[0].kind != "NUMBER")):

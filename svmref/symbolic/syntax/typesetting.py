@@ -27,7 +27,7 @@ def typeset(node: Node) -> str:
         case "NAME":
             return _name(node.text)
         case "REL" | "OP":
-            return _SIGNS.get(node.text, node.text)
+            return typeset_relation(node.text)
         case "bracket":
             opener, closer = _BRACKETS[node.text]
             inside = _listed(node)
@@ -48,6 +48,10 @@ def typeset(node: Node) -> str:
                 fraction = rf"\frac{{{parts[0].text}}}{{{parts[2].text}}}"
                 return " ".join([fraction, *map(typeset, parts[3:])])
     return " ".join(map(typeset, parts)) if parts else node.text
+
+
+def typeset_relation(sign: str) -> str:
+    return _SIGNS.get(sign, sign)
 
 
 def _listed(node: Node) -> str:

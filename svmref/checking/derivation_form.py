@@ -1,0 +1,46 @@
+"""Whether a formula has the form that its task asks for."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from svmref.checking.derivation import Form
+from svmref.symbolic.limits import TooMuchWorkError
+from svmref.symbolic.proving.context import Context
+from svmref.symbolic.proving.normal_form import normal_form
+from svmref.symbolic.proving.operations import NoValueError
+from svmref.symbolic.reading.formulas import Formula
+from svmref.symbolic.reading.reader import read_formula
+from svmref.symbolic.syntax.parsing import Node
+from svmref.symbolic.syntax.typesetting import typeset
+from svmref.symbolic.verdicts import UnreadableError
+
+
+def has_form(formula: Formula, form: Form, context: Context) -> bool:
+    if formula.names.intersection(form.without):
+        return False
+    if formula.tree is None:
+        return True
+    if form.without_sums and any(node.kind == "big" for node in formula.tree.walk()):
+        return False
+    return not form.multiplied_out or all(
+        _is_one_product(term, context) for term in _terms(formula.tree)
+    )
+
+
+def _terms(node: Node) -> Iterator[Node]:
+    is_grouping = node.kind == "bracket" and node.text in "([{" and len(node.parts) == 1
+    if node.kind == "sum" or is_grouping:
+        for part in node.parts:
+            if part.kind != "SIGN":
+                yield from _terms(part)
+    else:
+        yield node
+
+
+def _is_one_product(term: Node, context: Context) -> bool:
+    """`2 u_1 v_1` is. `2 u·v` is not, for it hides a sum."""
+    if any(node.kind == "sum" and len(list(_terms(node))) > 1 for node in term.walk()):
+        return False
+    with suppress(UnreadableError, TooMuchWorkError, NoValueError):
+        return len(normal_form(read_formula(typeset(term), context.setting).expr, context)) <= 1
+    return False

@@ -1,0 +1,128 @@
+"""Splits a derivation into its answer and the steps before it, and checks those steps."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import takewhile
+
+from svmref.checking.derivation import DerivationTask
+from svmref.symbolic.equality import check_link, proves_equal, proves_implied
+from svmref.symbolic.proving.context import Context, context_of
+from svmref.symbolic.reading.formulas import Chain, Formula
+from svmref.symbolic.reading.reader import read
+from svmref.symbolic.syntax.typesetting import typeset_relation
+from svmref.symbolic.verdicts import Comparison, Verdict
+
+# A letter such as d or M on the left of an answer is only its name. These never are.
+_CORE_SYMBOLS = {"w", "b", "alpha", "xi", "mu", "X", "x", "y", "C"}
+UNRELATED = Comparison(Verdict.UNDECIDED, "It is true, but no other line uses it.")
+
+
+@dataclass(frozen=True)
+class Step:
+    latex: str
+    check: Comparison
+
+
+def own_definitions(task: DerivationTask, chains: Sequence[Chain]) -> list[Chain]:
+    """The lines such as `Q_ij = ...` in which the student defines a symbol of their own."""
+    return [
+        chain
+        for chain in chains
+        if chain.relations == ("=",)
+        and chain.sides[0].is_symbol
+        and chain.sides[0].names <= set(task.own_names)
+    ]
+
+
+def without_label(task: DerivationTask, chain: Chain) -> Chain:
+    """Drops the `d =` of `d = 2/‖w‖`, and turns `formula = w` round."""
+    if chain.relations == ("=",) and _is_subject(task, chain.sides[1]) and not chain.name:
+        chain = replace(chain, sides=chain.sides[::-1])
+    first = chain.sides[0]
+    if chain.relations[:1] != ("=",) or not first.is_symbol:
+        return chain
+    definitions = context_of(task.working_setting).definitions
+    if _is_subject(task, first):
+        is_label = task.subject not in definitions
+    else:
+        texts = (task.reference, *task.working, *task.setting.given, *task.setting.functions)
+        in_use = _CORE_SYMBOLS.union(*(read(text, task.setting).names for text in texts))
+        is_label = first.names.isdisjoint(in_use)
+    if not is_label:
+        return chain
+    return replace(chain, sides=chain.sides[1:], relations=chain.relations[1:], name=first.latex)
+
+
+def _is_subject(task: DerivationTask, formula: Formula) -> bool:
+    return formula.is_symbol and formula.names == {task.subject}
+
+
+def steps_to_formula(
+    task: DerivationTask, chains: Sequence[Chain], last: Chain, goal: Formula, working: Context
+) -> Iterator[Step]:
+    """The main line runs through equal formulas. Any other line must be true and of use."""
+    current: Formula | None = None
+    for chain in chains:
+        first = chain.sides[0]
+        is_named = bool(chain.name) and not chain.name.startswith(r"\partial")
+        if chain.name and not is_named and not chain.relations:
+            continue  # "∂L/∂b = 0" says what is being solved
+        is_main = chain is last or is_named or not chain.relations
+        is_main = is_main or proves_equal(first, current or goal, working)
+        if is_main and current and current != first:
+            yield _checked(current, "=", first, working)
+        if is_main:
+            yield from (_checked(*link, working) for link in chain.links)
+            current = chain.sides[-1]
+        else:
+            yield from side_steps(task, chain, chains, working)
+
+
+def side_steps(
+    task: DerivationTask, chain: Chain, chains: Sequence[Chain], working: Context
+) -> Iterator[Step]:
+    """A line that is of use draws on the hypotheses, or rewrites a part of another line."""
+    yield from (_checked(*link, working) for link in chain.links)
+    if chain.relations and not proves_implied([], [chain], context_of(task.setting.unassuming)):
+        return
+    start = read(task.start, task.setting).latex if task.start else ""
+    elsewhere = " ".join([start, *(other.latex for other in chains if other is not chain)])
+    rewrites = len({side.latex for side in chain.sides}) > 1 or bool(chain.name)
+    if not (rewrites and any(side.names and side.latex in elsewhere for side in chain.sides)):
+        yield Step(chain.latex, UNRELATED)
+
+
+def conclusion(task: DerivationTask, chains: Sequence[Chain]) -> tuple[list[Chain], list[Chain]]:
+    """The earlier lines, and the closing relations that together are the answer."""
+    *earlier, last = chains
+    reduced = _without_unwanted_sides(task, last)
+    closing = [reduced]
+    if last.joint != "SO" and reduced is last:
+
+        def belongs(chain: Chain) -> bool:
+            return bool(chain.relations and chain.names) and chain.names.isdisjoint(
+                task.form.without
+            )
+
+        for chain in takewhile(belongs, earlier[::-1]):
+            closing.insert(0, earlier.pop())
+            if chain.joint == "SO":
+                break
+    return earlier if reduced is last else [*earlier, last], closing
+
+
+def _without_unwanted_sides(task: DerivationTask, chain: Chain) -> Chain:
+    """`0 ≤ α = C − μ ≤ C` concludes `0 ≤ α ≤ C`."""
+    sides, relations = list(chain.sides), list(chain.relations)
+    for place in reversed(range(len(sides))):
+        equals = [n for n in (place - 1, place) if 0 <= n < len(relations) and relations[n] == "="]
+        if equals and len(sides) > 2 and sides[place].names.intersection(task.form.without):
+            del sides[place], relations[equals[0]]
+    if len(sides) == len(chain.sides):
+        return chain
+    return replace(chain, sides=tuple(sides), relations=tuple(relations))
+
+
+def _checked(left: Formula, relation: str, right: Formula, context: Context) -> Step:
+    latex = f"{left.latex} {typeset_relation(relation)} {right.latex}"
+    return Step(latex, check_link(left, relation, right, context))
