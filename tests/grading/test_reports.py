@@ -186,6 +186,8 @@ def test_only_prose_is_typeset_and_what_fails_stays_readable():
     code = r"<pre>\(x\)</pre><code>\(x\)</code> $5 &lt; $6"
     assert typeset(code) == code
     assert typeset(r"\(\nonsense &lt;b\)") == r"<code>\nonsense &lt;b</code>"
+    for deep in ("x^{" * 500 + "}" * 500, r"\newcommand{\a}{\sqrt\a} \a"):
+        assert typeset(rf"\({deep}\)") == f"<code>{deep}</code>"
     assert typeset(r"\[\begin{aligned}a&amp;=b\cr c&amp;=d\end{aligned}\]").count("<mtr>") == 2
 
 

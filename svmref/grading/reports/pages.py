@@ -2,7 +2,7 @@
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from svmref.checking.feedback import sentence_html as sentence_html
+from svmref.checking.feedback import sentence_html
 from svmref.grading.reports.typesetting import typeset
 from svmref.grading.wording import counted, points
 

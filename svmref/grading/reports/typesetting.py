@@ -10,8 +10,10 @@ from svmref.mathtext import find_maths
 
 _NOT_PROSE = re.compile(r"(<pre\b.*?</pre>|<code\b.*?</code>|<[^>]*>)", re.DOTALL)
 _CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
-# A student's formula is untrusted, and the converter recurses on the machine's own stack.
-_LONGEST = 2_000
+# A student's formula is untrusted. The converter recurses on the machine's stack, of which
+# 1 MB holds some 800 of these signs nested, and a macro could multiply them.
+_NESTING_SIGNS, _MOST_SIGNS = re.compile(r"[\\{^_]"), 400
+_MACRO = re.compile(r"\\([gex]?def|let|(new|renew|provide)command|DeclareMathOperator)(?![A-Za-z])")
 
 
 def typeset(html: str) -> str:
@@ -37,7 +39,7 @@ def _prose(html: str) -> str:
 def _mathml(tex: str, display: bool) -> str:
     """What cannot be typeset is shown as it was written."""
     verbatim = f"<code>{escape(tex)}</code>"
-    if len(tex) > _LONGEST or re.search(r"\\(def|let|(new|renew|provide)command)\b", tex):
+    if len(_NESTING_SIGNS.findall(tex)) > _MOST_SIGNS or _MACRO.search(tex):
         return verbatim
     tex = re.sub(r"\\cr(?![A-Za-z])", r"\\\\", tex)  # plain TeX's new row, unknown to the converter
     try:
