@@ -11,7 +11,7 @@ from numpy.random import Generator
 
 from svmref import bias, dual, figures, kkt
 from svmref.arrays import Labels, Mask, Matrix, Vector
-from svmref.chapters import lattice, optima, pictures, samples
+from svmref.chapters import formulas, lattice, optima, pictures, samples
 from svmref.checking.choice import ChoiceTask
 from svmref.checking.code import Case, CodeTask
 from svmref.checking.dice import Dice
@@ -549,6 +549,8 @@ TWO_OPTIMA = ExampleTask(
 )
 
 TASKS = (
+    formulas.BOX_CONSTRAINT,
+    formulas.REPAIR_SLACKNESS,
     SLACKNESS_CASES,
     SORT_MULTIPLIERS,
     KKT_VIOLATIONS,

@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from svmref import dual
 from svmref.arrays import Labels, Matrix, Vector
-from svmref.chapters import lattice, pictures, samples
+from svmref.chapters import formulas, lattice, pictures, samples
 from svmref.checking.choice import ChoiceTask
 from svmref.checking.code import Case, CodeTask
 from svmref.checking.dice import Dice
@@ -349,6 +349,10 @@ PRIMAL_AND_DUAL = ChoiceTask(
 TASKS = (
     MULTIPLIER_BY_HAND,
     KKT_CONDITIONS,
+    formulas.HARD_LAGRANGIAN,
+    formulas.W_FROM_ALPHA,
+    formulas.BIAS_STATIONARITY,
+    formulas.HARD_DUAL,
     WEIGHTS,
     DUAL_OBJECTIVE,
     ALPHAS_BY_HAND,

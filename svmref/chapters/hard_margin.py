@@ -10,7 +10,7 @@ from numpy.linalg import norm
 from numpy.random import Generator
 
 from svmref.arrays import Labels, Matrix, Vector
-from svmref.chapters import lattice, pictures, samples
+from svmref.chapters import formulas, lattice, pictures, samples
 from svmref.checking.code import Case, CodeTask
 from svmref.checking.dice import Dice
 from svmref.checking.hand import ExampleTask, Fields, HandTask
@@ -128,10 +128,11 @@ PRIMAL_QP = CodeTask(
 
 def _solver_outputs(rng: Generator) -> Iterator[Case]:
     """Both classes touch the band, to within a solver's noise, and one point only just misses."""
-    for n, d in ((5, 2), (5, 2), (6, 2), (6, 3), (7, 4), (9, 2), (12, 5)):
+    for n, d in ((5, 2), (5, 2), (6, 2), (6, 3), (7, 4), (10, 1), (12, 5)):
         y = np.concatenate([[1.0, -1.0], samples.signs(rng, n - 2)])
         m = np.concatenate([[1, 1, 1.015625, 2], samples.pick(rng, (1, 1.5, 2, 4), n - 4)])
         order, (w, b) = rng.permutation(n), samples.hyperplane(rng, d)
+        w = 2 * np.sign(w) if d == 1 else w  # then one point lies at a distance of exactly 1
         X = samples.points_scoring(rng, (y * m)[order], w, b)
         yield Case(X, y[order], w, b + 4e-10 * samples.signs(rng, 1)[0])
 
@@ -275,7 +276,7 @@ def _bridge_and_bystander(dice: Dice) -> Fields:
         length = lattice.dot(normal, normal)
         w = (normal[0] / length, normal[1] / length)
         b = -lattice.dot(w, centre)
-        scores = {x: lattice.dot(w, x) + b for x in spots}
+        scores = lattice.scored(w, b, 5)
         bridge = [(centre[0] + side * normal[0], centre[1] + side * normal[1]) for side in (1, -1)]
         touching = [x for x in spots if abs(scores[x]) == 1 and x not in bridge]
         clear = [[x for x in spots if y * scores[x] > 1] for y in (1, 1, -1, -1, -1)]
@@ -367,4 +368,12 @@ INFEASIBLE_POINT = ExampleTask(
     mistakes=(INSIDE_THE_BAND, ANOTHER_LINE_WORKS),
 )
 
-TASKS = (HARD_MARGIN_BY_HAND, PRIMAL_QP, ON_MARGIN, DELETIONS, INFEASIBLE_POINT)
+TASKS = (
+    formulas.BAND_WIDTH,
+    formulas.HARD_PRIMAL,
+    HARD_MARGIN_BY_HAND,
+    PRIMAL_QP,
+    ON_MARGIN,
+    DELETIONS,
+    INFEASIBLE_POINT,
+)

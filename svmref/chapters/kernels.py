@@ -10,7 +10,7 @@ from numpy.random import Generator
 
 from svmref import dual, kernels
 from svmref.arrays import Labels, Matrix, Vector
-from svmref.chapters import pictures, samples
+from svmref.chapters import formulas, pictures, samples
 from svmref.checking import values
 from svmref.checking.choice import ChoiceTask
 from svmref.checking.code import Case, CodeTask
@@ -475,10 +475,13 @@ XOR_BY_HAND = HandTask(
 )
 
 TASKS = (
+    formulas.POLY2_EXPANSION,
     QUADRATIC_FEATURES,
     POLYNOMIAL_KERNEL,
     RBF_KERNEL,
+    formulas.DECISION_FUNCTION,
     KERNEL_SCORES,
+    formulas.HADAMARD_DUAL,
     WHY_CONCAVE,
     NOT_A_KERNEL,
     XOR_BY_HAND,

@@ -14,11 +14,16 @@ def grid(reach: int) -> list[Point]:
 
 
 def dot(u: tuple[Fraction | int, ...], v: tuple[Fraction | int, ...]) -> Fraction:
-    return Fraction(sum(a * b for a, b in zip(u, v, strict=True)))
+    return Fraction(u[0] * v[0] + u[1] * v[1])
 
 
 def minus(u: Point, v: Point) -> Point:
     return u[0] - v[0], u[1] - v[1]
+
+
+def scored(w: tuple[Fraction | int, ...], b: Fraction | int, reach: int) -> dict[Point, Fraction]:
+    """The score of every point of the grid."""
+    return {x: dot(w, x) + b for x in grid(reach)}
 
 
 @dataclass(frozen=True)
@@ -39,7 +44,8 @@ def five_points(dice: Dice) -> Solved:
         if band is None:
             continue
         w, b = band
-        clear = {y: [x for x in spots if y * (dot(w, x) + b) > 1] for y in (-1, 1)}
+        scores = scored(w, b, 4)
+        clear = {y: [x for x in spots if y * scores[x] > 1] for y in (-1, 1)}
         if all(clear.values()):
             rows = [(lone, label), (first, -label), (second, -label)]
             rows = dice.shuffled(rows + [(dice.choice(clear[y]), y) for y in (-1, 1)])

@@ -10,7 +10,7 @@ from numpy.random import Generator
 
 from svmref import figures, margins
 from svmref.arrays import Labels, Matrix, Vector
-from svmref.chapters import lattice, pictures, samples
+from svmref.chapters import formulas, lattice, pictures, samples
 from svmref.checking.choice import ChoiceTask
 from svmref.checking.code import Case, CodeTask
 from svmref.checking.dice import Dice
@@ -361,11 +361,9 @@ CANONICAL_SCALING = CodeTask(
 def _separable_points(dice: Dice) -> Fields:
     """Eight points that no level or upright line separates."""
     while True:
-        w, b = (dice.nonzero(2), dice.nonzero(2)), dice.nonzero(4)
-        rows = dice.shuffled(
-            (dice.choice([x for x in lattice.grid(4) if 1 <= y * (lattice.dot(w, x) + b) <= 5]), y)
-            for y in (-1, 1) * 4
-        )
+        scores = lattice.scored((dice.nonzero(2), dice.nonzero(2)), dice.nonzero(4), reach=4)
+        near = {y: [x for x, score in scores.items() if 1 <= y * score <= 5] for y in (-1, 1)}
+        rows = dice.shuffled((dice.choice(near[y]), y) for y in (-1, 1) * 4)
         X, y = np.array([x for x, _ in rows]), np.array([y for _, y in rows])
         slanted = all(_room(X, y, axis) <= 0 for axis in np.vstack([np.eye(2), -np.eye(2)]))
         if slanted and len(set(rows)) == len(rows):
@@ -465,6 +463,8 @@ SCALING_SURVIVORS = ChoiceTask(
 TASKS = (
     SCORES,
     SEPARATOR,
+    formulas.CLOSEST_POINT,
+    formulas.DISTANCE,
     DISTANCES,
     FOOT_BY_HAND,
     GEOMETRIC_MARGIN,

@@ -10,7 +10,7 @@ from numpy.random import Generator
 
 from svmref import primal
 from svmref.arrays import Labels, Matrix, Vector
-from svmref.chapters import lattice, pictures, samples
+from svmref.chapters import formulas, lattice, pictures, samples
 from svmref.checking.code import Case, CodeTask
 from svmref.checking.dice import Dice
 from svmref.checking.hand import ExampleTask, Fields, HandTask
@@ -142,9 +142,9 @@ def _one_point_in_each_region(dice: Dice) -> Fields:
     while True:
         w, b = _line(dice)
         margins = (dice.choice((1.5, 2, 3)), 1, 0.5, 0, dice.choice((-0.5, -1.5, -2)), -1)
-        y = dice.shuffled((-1, 1) * 3)
+        y, scores = dice.shuffled((-1, 1) * 3), lattice.scored(w, b, reach=6)
         X = [
-            dice.choice([x for x in lattice.grid(6) if label * (lattice.dot(w, x) + b) == m])
+            dice.choice([x for x, score in scores.items() if float(score) == label * m])
             for label, m in zip(y, dice.shuffled(margins), strict=True)
         ]
         if len(set(X)) == len(X):
@@ -486,4 +486,13 @@ SUBGRADIENT = CodeTask(
     ),
 )
 
-TASKS = (SLACKS, SLACKS_BY_HAND, SLACK_COUNTEREXAMPLE, PRIMAL_OBJECTIVE, SUBGRADIENT)
+TASKS = (
+    SLACKS,
+    SLACKS_BY_HAND,
+    SLACK_COUNTEREXAMPLE,
+    formulas.SOFT_PRIMAL_OBJECTIVE,
+    formulas.SOFT_PRIMAL,
+    formulas.HINGE_OBJECTIVE,
+    PRIMAL_OBJECTIVE,
+    SUBGRADIENT,
+)

@@ -12,7 +12,7 @@ from numpy.random import Generator
 import svmref
 from svmref import dual, figures, kernels, primal
 from svmref.arrays import Indices, Labels, Matrix, Vector
-from svmref.chapters import optima, samples
+from svmref.chapters import formulas, optima, samples
 from svmref.checking.code import Case, CodeTask
 from svmref.checking.dice import Dice
 from svmref.checking.hand import Fields, HandTask
@@ -34,7 +34,9 @@ def _pair_to_move(rng: Generator, yi: int, yj: int, ending: Any, C: float) -> Ca
             continue
         new = smo.smo_step(alpha, y, K, C, 0, 1)[:2] / C
         stops = [(k, round(new[k])) for k in (0, 1) if abs(new[k] - round(new[k])) < 1e-9]
-        if stops == ([ending] if ending else []) and abs(new[1] - shares[1]) > 0.01:
+        overshoot = abs(smo.unclipped_optimum(alpha, y, K, 0, 1) / C - new[1])
+        is_clear_cut = overshoot > 0.01 if ending else abs(new[1] - shares[1]) > 0.01
+        if stops == ([ending] if ending else []) and is_clear_cut:
             order = rng.permutation(5)
             i, j = np.argsort(order)[:2].tolist()
             return Case(alpha[order], 1.0 * y[order], K[np.ix_(order, order)], C, i, j)
@@ -563,8 +565,14 @@ READ_DUAL_COEF = CodeTask(
 
 
 def _patients_to_score(rng: Generator) -> Iterator[Case]:
-    for n, C, gamma in ((15, 4.0, 0.02), (24, 0.75, 0.04)):
-        yield Case(*_patients(rng, n)[:3], C, gamma)
+    """Each problem has a free support vector, or else correct solvers could differ in the bias."""
+    for n, C, gamma in ((15, 4.0, 0.02), (18, 0.03, 0.06), (24, 0.75, 0.04)):
+        while True:
+            X, y, X_test, _ = _patients(rng, n)
+            model = svmref.fit(_standardise(X, X)[0], y, C=C, kernel=kernels.RBF(gamma))
+            if np.any(np.abs(model.alpha / C - 0.5) < 0.45):
+                break
+        yield Case(X, y, X_test, C, gamma)
 
 
 MATCH_SVC = CodeTask(
@@ -599,6 +607,7 @@ MATCH_SVC = CodeTask(
 )
 
 TASKS = (
+    formulas.SMO_OPTIMUM,
     SEGMENT_ENDS,
     SMO_STEP_BY_HAND,
     SMO_STEP,

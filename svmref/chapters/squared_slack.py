@@ -11,7 +11,7 @@ from numpy.random import Generator
 import svmref
 from svmref import bias, dual, kernels
 from svmref.arrays import Labels, Matrix, Vector
-from svmref.chapters import lattice, optima, samples
+from svmref.chapters import formulas, lattice, optima, samples
 from svmref.checking.choice import ChoiceTask
 from svmref.checking.code import Case, CodeTask
 from svmref.checking.dice import Dice
@@ -253,4 +253,13 @@ TWO_POINTS_BY_HAND = HandTask(
     ),
 )
 
-TASKS = (DROP_NONNEGATIVITY, TWO_POINTS_BY_HAND, FIT_SQUARED_SLACK, SQUARED_SLACK_BIAS)
+TASKS = (
+    DROP_NONNEGATIVITY,
+    formulas.SQUARED_LAGRANGIAN,
+    formulas.SLACK_FROM_ALPHA,
+    formulas.SQUARED_SLACK_DUAL,
+    formulas.SQUARED_DUAL_PROBLEM,
+    TWO_POINTS_BY_HAND,
+    FIT_SQUARED_SLACK,
+    SQUARED_SLACK_BIAS,
+)
