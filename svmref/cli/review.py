@@ -57,6 +57,7 @@ def run(arguments: argparse.Namespace) -> int:
             print("Each rating is saved at once. Press Ctrl+C to stop.", flush=True)
             if not arguments.no_browser:  # in a thread, as some browsers return only when closed
                 threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
+            threading.Thread(target=server.session.load_prover, daemon=True).start()
             server.serve_forever()
     return DONE
 

@@ -2,6 +2,7 @@ import threading
 from contextlib import ExitStack
 
 import pytest
+from playwright.sync_api import expect
 
 from svmref.cards.loading import load_deck
 from svmref.cards.review.history import History, history_file
@@ -59,6 +60,7 @@ def open_page(browser):
     server fails the test.
     """
     faults = []
+    expect.set_options(timeout=60_000)  # a busy machine is slow to start MathJax and SymPy
 
     def note(message):
         if "Content Security Policy" in message.text:

@@ -153,7 +153,7 @@ def test_nothing_spills_over_a_phones_edge(open_page, serve, notes):
 
 
 def type_formula(page, text):
-    expect(page.locator("#formula")).to_be_visible(timeout=60_000)  # SymPy is being imported
+    expect(page.locator("#formula")).to_be_visible()
     page.keyboard.press("t")
     page.keyboard.type(text)
 

@@ -138,3 +138,12 @@ def test_loading_the_page_picks_up_edits_and_survives_a_broken_one(port, notes):
     edit(notes / "01-margins.md", "card: separable", "card: point-distance")
     assert "01-margins.md:" in ask(port, "chapters")["notice"]
     assert "separable" in rate_next(port, GOOD)["card"]["front"]
+
+
+@pytest.mark.parametrize(
+    "text", ["", "\ud800", "\0", "(" * 3000, "x" * 15_000, "9^{9^{9^9}}", "$$"], ids=len
+)
+def test_odd_typing_gets_a_verdict(port, text):
+    card = ask(port, "next")["card"]["key"]
+    assert ask(port, "prove", card=card, text=text)["verdict"] in ("unreadable", "undecided")
+    assert ask(port, "preview", card=card, text=text) == {"tex": None}

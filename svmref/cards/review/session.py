@@ -29,6 +29,11 @@ class Session:
         for card in shelf.cards:  # replayed now, so that the first card is as quick as the rest
             learner.record(card)
 
+    def load_prover(self) -> None:
+        """It takes a second or two, which the browser's own start can hide."""
+        if card := next((card for card in self.shelf.deck.cards if card.formula), None):
+            self.answer("typable", {"card": card.id})
+
     def answer(self, action: str, request: Data) -> Data:
         if action in ("typable", "preview", "prove"):
             with self._prover_lock:  # a lock of its own, so that a long proof holds up no rating
@@ -97,7 +102,7 @@ class Session:
             "chapter": self.shelf.chapter_of(card),
             "stage": _stage(record),
             "front": front_html(card),
-            "back": back_html(card),
+            "back": _enlarged(back_html(card)) if card.formula else back_html(card),
             "back_replaces_front": card.kind == "blank",
             "notes": self.shelf.address_of(card),
             "has_formula": card.formula is not None,
@@ -155,7 +160,7 @@ class Session:
         }
 
     def _typing(self, action: str, request: Data) -> Data:
-        from svmref.cards.review.judging import Judge  # SymPy waits for the first formula card
+        from svmref.cards.review.judging import Judge  # only notes with formulas need SymPy
 
         judge = Judge.of(self.shelf.find(_field(request, "card", str)))
         if action == "typable":
@@ -164,6 +169,11 @@ class Session:
             raise InputError("This card's answer is not a formula that can be checked.")
         text = _field(request, "text", str)
         return {"tex": judge.as_read(text)} if action == "preview" else judge.judge(text)._asdict()
+
+
+def _enlarged(answer: str) -> str:
+    """A formula that is the whole answer gets fractions and sums at full size."""
+    return answer.replace(r"<p>\(", r"<p>\(\displaystyle ", 1)
 
 
 def _stage(record: Record) -> str:

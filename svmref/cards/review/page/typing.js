@@ -74,6 +74,7 @@ function showVerdict({ verdict, explanation, position }, text) {
     const next = "Change it, or press Enter again to see the answer.";
     box.append(element("p", { className: "quiet" }, next));
   }
+  box.scrollIntoView({ block: "nearest" });
 }
 
 field.oninput = () => {
