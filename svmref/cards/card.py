@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from svmref.cards.macros import Macro
+from svmref.mathtext.macros import Macro
 
 Kind = Literal["question", "blank", "picture", "error"]
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from svmref import bundled
 from svmref.cards.card import Card, Deck, Notes
 from svmref.cards.identity import lasting_ids
-from svmref.cards.macros import Macro, definitions
 from svmref.cards.parsing import parse_notes
 from svmref.errors import InputError
+from svmref.mathtext.macros import Macro, definitions
 from svmref.textfiles import read_text
 
 SUFFIXES = (".md", ".markdown", ".txt")

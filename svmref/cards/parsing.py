@@ -10,11 +10,11 @@ from pathlib import Path
 
 from svmref.cards.card import Card, Kind, Notes
 from svmref.cards.formulas import record_formulas, typeable
-from svmref.cards.macros import Macro, definitions, expand
 from svmref.cards.metadata import Label, read_metadata
 from svmref.cards.source import Source, Stretch
 from svmref.cards.syntaxes import detection
 from svmref.cards.syntaxes.entry import Blank, Entry
+from svmref.mathtext.macros import Macro, definitions, expand
 
 MOST_BLANKS = 100  # in one text, each of whose cards repeats the whole of it
 

@@ -16,10 +16,10 @@ from markdown_it.token import Token
 from svmref import mathtext
 from svmref.cards import tex
 from svmref.cards.card import Card, Notes
-from svmref.cards.macros import expand
 from svmref.cards.pictures import Picture, read_picture
 from svmref.cards.source import front_matter_end
 from svmref.errors import InputError
+from svmref.mathtext.macros import expand
 
 
 @dataclass(frozen=True)

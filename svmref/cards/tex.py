@@ -26,16 +26,6 @@ _UNSAFE = re.compile(
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|[{}&]", re.DOTALL)
 
 
-def group_end(text: str, brace: int, limit: int) -> int | None:
-    """The offset just past the } that closes the { at `brace`, if it comes before `limit`."""
-    depth = 0
-    for token in _TOKEN.finditer(text, brace, limit):
-        depth += (token[0] == "{") - (token[0] == "}")
-        if depth == 0:
-            return token.end()
-    return None
-
-
 def is_safe(tex: str) -> bool:
     return not _UNSAFE.search(tex)
 

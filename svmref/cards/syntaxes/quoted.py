@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from svmref.cards.source import Source, Stretch
 from svmref.cards.syntaxes.entry import Blank, Entry
-from svmref.cards.tex import group_end
+from svmref.mathtext.macros import group_end
 
 _LABEL = r"^ {0,3}> ?\*\*(Q|A|Fill in|Spot the error)(?::\*\*|\*\*:)"
 _LABELS = re.compile(_LABEL, re.MULTILINE)

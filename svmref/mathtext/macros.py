@@ -1,10 +1,9 @@
-r"""Expands an author's \newcommand, because in Anki each card is typeset without the others."""
+r"""Expands an author's \newcommand, so that each formula can be read without the others."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from svmref.cards.tex import group_end
 from svmref.mathtext import LONGEST_FORMULA
 
 MOST_EXPANSIONS = 200  # in one formula; a macro may call itself
@@ -15,6 +14,7 @@ _DEFINITION = re.compile(
     re.VERBOSE,
 )
 _COMMAND = re.compile(r"\\[A-Za-z]+|\\.")
+_BRACE_OR_ESCAPE = re.compile(r"\\.|[{}]", re.DOTALL)
 _ARGUMENT = re.compile(r"\s*(\\[A-Za-z]+|\\.|.|$)")
 
 
@@ -23,6 +23,16 @@ class Macro:
     name: str
     arguments: int
     body: str
+
+
+def group_end(text: str, brace: int, limit: int) -> int | None:
+    """The offset just past the } that closes the { at `brace`, if it comes before `limit`."""
+    depth = 0
+    for token in _BRACE_OR_ESCAPE.finditer(text, brace, limit):
+        depth += (token[0] == "{") - (token[0] == "}")
+        if depth == 0:
+            return token.end()
+    return None
 
 
 def definitions(tex: str) -> list[Macro]:
