@@ -32,8 +32,8 @@ def test_a_changed_index_sign_or_constant_breaks_any_formula():
 @pytest.mark.parametrize(
     ("right", "wrong", "problem"),
     [
-        (r"y_i y_j x_i^\top x_j$ <!--", r"y_i y_j x_i^\top x_i$ <!--", "With N = "),
-        (r"= 0$ <!-- role: proved stationary-b -->", "= 0$", "has no role"),
+        ("x_j$$", "x_i$$", "With N = "),
+        ("<!-- role: theorem kkt-slackness -->", "", "has no role"),
         ("role: theorem kkt-dual", "role: theorem kkt-duel", 'did you mean "kkt-dual"'),
     ],
 )
