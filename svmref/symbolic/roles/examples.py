@@ -155,9 +155,11 @@ def _not_convex() -> Example:
 
 
 def _rbf() -> Example:
-    """β is the direction in which the quadratic form is least."""
+    """β is the direction in which the quadratic form is least, and φ is Mercer's."""
     K = kernels.rbf_kernel(_OVERLAPPING, _OVERLAPPING, 0.2)
-    return example("arbitrary") | {"K": K, "beta": np.linalg.eigh(K)[1][:, 0]}
+    values, vectors = np.linalg.eigh(K)
+    features = vectors * np.sqrt(np.maximum(values, 0))
+    return example("arbitrary") | {"K": K, "beta": vectors[:, 0], "phi(X)": features}
 
 
 def _pair(label: float, alpha_i: float, alpha_j: float) -> Example:

@@ -1,0 +1,197 @@
+r"""The steps from a problem to its dual. SymPy does each one, and the written line must match.
+
+The order is Primal, Lagrangian, a Gradient and its Solve for each variable, Substitute, Dual.
+"""
+
+import re
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+import sympy
+
+from svmref.symbolic.derivations.calculus import (
+    derivative,
+    is_polynomial_in,
+    places_of,
+    solved,
+    unfolded,
+)
+from svmref.symbolic.derivations.steps import Basis, Let, Step
+from svmref.symbolic.derivations.working import ZERO, StepError, Working, require
+from svmref.symbolic.equality import compare_conditions, compare_formulas
+from svmref.symbolic.proving.context import Definition, name_of, symbols_in
+from svmref.symbolic.reading.formulas import AXES, Chain, Formula, Problem, entry, index
+from svmref.symbolic.reading.reader import read_formula, read_problem
+
+_GRADIENT = re.compile(r"\\nabla_(?P<variable>\w|\{\S+\}) (?P<function>\w) = (?P<value>.+)")
+_Part = TypeVar("_Part")
+
+
+class Primal(Step):
+    """The problem to be solved. Its constraints do not become hypotheses."""
+
+    basis = Basis.GIVEN
+
+    def after(self, working: Working) -> Working:
+        problem = read_problem(self.tex, working.notation)
+        if not problem.variables:
+            raise StepError("Write the variables under min or max.")
+        return replace(working, problem=problem)
+
+
+@dataclass(frozen=True)
+class Lagrangian(Step):
+    """`L = …`: the objective, with each of the constraints in turn times its multiplier."""
+
+    multipliers: tuple[str, ...]
+    basis = Basis.DERIVED
+
+    def after(self, working: Working) -> Working:
+        problem, context = _earlier(working.problem, "a problem"), working.context
+        constraints = [c for chain in problem.constraints for c in context.conditions_of(chain)]
+        multipliers = [_symbol(tex, working) for tex in self.multipliers]
+        names = frozenset(name_of(multiplier.expr) for multiplier in multipliers)
+        if problem.sense != "min" or not len(names) == len(multipliers) == len(constraints):
+            raise StepError("A Lagrangian needs a minimisation, and a multiplier per constraint.")
+        if names & (problem.names | working.spoken_of):
+            raise StepError("A multiplier must be a new symbol.")
+        built, signs = problem.objective.expr, []
+        for multiplier, constraint in zip(multipliers, constraints, strict=True):
+            surplus, relation, ranges, _ = constraint
+            if context.free_ranges(multiplier.expr) != ranges or relation not in ("=", ">="):
+                raise StepError(f"{multiplier.latex} does not fit its constraint.")
+            term = multiplier.expr * surplus
+            for letter, size in ranges:
+                term = sympy.Sum(term, (index(letter), 1, size))
+            built += term if relation == "=" else -term
+            signs += [Chain((multiplier, ZERO), (">=",))] * (relation == ">=")
+        named = Let(self.why, self.tex).after(working)
+        _match(named.read_equation(self.tex).sides[0], Formula(built), named)
+        return replace(named, lagrangian=Formula(built), multipliers=names, signs=tuple(signs))
+
+
+class Gradient(Step):
+    r"""`\nabla_w L = …`, for a function L that an earlier step has named."""
+
+    basis = Basis.DERIVED
+
+    def after(self, working: Working) -> Working:
+        parts = _GRADIENT.fullmatch(self.tex)
+        if parts is None:
+            raise StepError(r"Write a gradient as \nabla_w L = … or \nabla_{\xi_i} L = ….")
+        variable, function = (_symbol(parts[part], working) for part in ("variable", "function"))
+        gradient = _gradient(function, variable, working)
+        _match(read_formula(parts["value"], working.notation), gradient, working)
+        return replace(working, gradient=gradient)
+
+
+class Solve(Step):
+    """Sets the latest gradient to zero, and solves for the symbol on the left.
+
+    With more than a symbol on the left, the line is a condition that the multipliers must meet.
+    """
+
+    basis = Basis.DERIVED
+
+    def after(self, working: Working) -> Working:
+        zero = working.when_stationary(_earlier(working.gradient, "a gradient"))
+        chain = working.read_equation(self.tex)
+        unknown, written = chain.sides
+        if not (unknown.expr.is_Symbol or unknown.expr.is_Indexed):
+            derived = Chain((zero, ZERO), ("=",))
+            same = compare_conditions([chain], [derived], working.context)
+            require(same, "This does not say that the gradient is zero.")
+            return replace(working, gradient=None, conditions=(*working.conditions, derived))
+        solution = solved(zero.expr, unknown.expr)
+        letters = tuple(str(place) for place in places_of(unknown.expr))
+        free = {letter for letter, _ in working.context.free_ranges(zero.expr)}
+        if solution is None or sorted(letters) != sorted(free):
+            raise StepError(f"The gradient cannot be solved for {unknown.latex}.")
+        working.prove_nonzero(Formula(solution.divisor, latex=f"the factor of {unknown.latex}"))
+        _match(working.when_stationary(written), Formula(solution.value, unknown.shape), working)
+        found = (name_of(unknown.expr), Definition(letters, solution.value))
+        return replace(working, gradient=None, solutions=(*working.solutions, found))
+
+
+class Substitute(Step):
+    """Relations that hold once SymPy has put its solutions into every side."""
+
+    basis = Basis.DERIVED
+
+    def after(self, working: Working) -> Working:
+        for chain in working.read(self.tex):
+            working.knowing(working.conditions).prove(working.chain_when_stationary(chain))
+        return working
+
+
+class Dual(Step):
+    """Maximise the stationary Lagrangian, under every condition on the multipliers."""
+
+    basis = Basis.DERIVED
+
+    def after(self, working: Working) -> Working:
+        primal = _earlier(working.problem, "a problem")
+        lagrangian = _earlier(working.lagrangian, "a Lagrangian")
+        stationary = working.knowing(working.conditions)
+        for name in sorted(primal.variables):
+            shape = tuple(working.context.shape_of(name))
+            variable = Formula(entry(name, *AXES[: len(shape)]), shape)
+            slope = working.when_stationary(_gradient(lagrangian, variable, working))
+            stationary.prove(Chain((replace(slope, latex=f"∂L/∂{name}"), ZERO), ("=",)))
+        variables = working.multipliers - dict(working.solutions).keys()
+        constraints = (*map(working.chain_when_stationary, working.signs), *working.conditions)
+        derived = Problem("max", variables, working.when_stationary(lagrangian), constraints)
+        stated = read_problem(self.tex, working.notation)
+        written = [stated.objective, *(side for c in stated.constraints for side in c.sides)]
+        used = set().union(*(working.context.symbols_behind(side.expr) for side in written))
+        if left_in := used & (primal.variables | working.multipliers - variables):
+            raise StepError(f"The dual still holds {min(left_in)}.")
+        _match_problems(stated, derived, working, stationary)
+        return replace(working, problem=stated)
+
+
+class Restate(Step):
+    """The latest problem in other symbols: the same objective, and the same feasible points."""
+
+    basis = Basis.PROVED
+
+    def after(self, working: Working) -> Working:
+        stated = read_problem(self.tex, working.notation)
+        _match_problems(stated, _earlier(working.problem, "a problem"), working, working)
+        return replace(working, problem=stated)
+
+
+def _earlier(part: _Part | None, what: str) -> _Part:
+    if part is None:
+        raise StepError(f"This step needs {what} before it.")
+    return part
+
+
+def _symbol(tex: str, working: Working) -> Formula:
+    formula = read_formula(tex, working.notation)
+    if not (formula.expr.is_Symbol or formula.expr.is_Indexed):
+        raise StepError(f"{tex} is not a symbol.")
+    return formula
+
+
+def _gradient(function: Formula, variable: Formula, working: Working) -> Formula:
+    expr = unfolded(function.expr, working.context.definitions)
+    name = name_of(variable.expr)
+    if name not in symbols_in(expr) or not is_polynomial_in(expr, name):
+        raise StepError(f"The function must depend on {name}, and be a polynomial in it.")
+    return Formula(derivative(expr, variable.expr), variable.shape)
+
+
+def _match(written: Formula, derived: Formula, working: Working) -> None:
+    working.require_defined(written)
+    same = compare_formulas(written, replace(derived, guards=written.guards), working.context)
+    require(same, "The line (first) does not match what was derived (second).")
+
+
+def _match_problems(stated: Problem, derived: Problem, working: Working, feasible: Working) -> None:
+    if (stated.sense, stated.variables) != (derived.sense, derived.variables):
+        variables = ", ".join(sorted(derived.variables))
+        raise StepError(f"This should be a {derived.sense} over {variables}.")
+    _match(stated.objective, derived.objective, feasible)
+    same = compare_conditions(stated.constraints, derived.constraints, working.context)
+    require(same, "The constraints (first) do not match those derived (second).")

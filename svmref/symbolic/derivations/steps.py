@@ -1,0 +1,154 @@
+"""The kinds of step that any derivation may use. `after` checks a step, or raises StepError."""
+
+import re
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from typing import ClassVar
+
+from svmref.symbolic.derivations.working import ZERO, StepError, Working
+from svmref.symbolic.proving.context import name_of
+from svmref.symbolic.proving.sampling import points
+from svmref.symbolic.reading.formulas import Chain, Formula
+from svmref.symbolic.reading.reader import read_formula
+from svmref.symbolic.roles.backing import is_true_in
+from svmref.symbolic.roles.fact import Fact
+
+
+class Basis(StrEnum):
+    """Why a step is to be believed. It is shown beside the step."""
+
+    GIVEN = "given"
+    DEFINITION = "definition"
+    PROVED = "proved"
+    DERIVED = "derived by SymPy"
+    CITED = "cited, checked numerically"
+    WORDS = "argued in words, not checked"
+
+
+@dataclass(frozen=True)
+class Step(ABC):
+    why: str
+    tex: str
+    basis: ClassVar[Basis]
+
+    @abstractmethod
+    def after(self, working: Working) -> Working: ...
+
+
+class Given(Step):
+    """Hypotheses. Some numbers must satisfy them, or anything at all would follow."""
+
+    basis = Basis.GIVEN
+
+    def after(self, working: Working) -> Working:
+        working = working.knowing(working.read(self.tex))
+        if not any(True for _ in points(working.context)):
+            raise StepError("No numbers were found that satisfy the hypotheses.")
+        return working
+
+
+@dataclass(frozen=True)
+class Case(Given):
+    """Hypotheses that hold for its own steps only."""
+
+    steps: tuple[Step, ...]
+
+
+class Let(Step):
+    """Gives a value to symbols that nothing has been said about."""
+
+    basis = Basis.DEFINITION
+
+    def after(self, working: Working) -> Working:
+        for chain in working.read(self.tex):
+            symbol = chain.sides[0].expr
+            if chain.relations != ("=",) or not (symbol.is_Symbol or symbol.is_Indexed):
+                raise StepError(f"{chain.latex} is not of the form symbol = formula.")
+            name, used = name_of(symbol), working.spoken_of
+            working.require_defined(*chain.sides)
+            working = working.knowing([chain])
+            if name in used or name not in working.context.definitions:
+                raise StepError(f"{chain.latex} does not define a new symbol.")
+        return working
+
+
+class Function(Step):
+    """Defines a function, such as g(α) or φ(u), for the steps after it."""
+
+    basis = Basis.DEFINITION
+
+    def after(self, working: Working) -> Working:
+        head = re.match(r"\\?(\w+)\([^=()]+\) = [^=]+$", self.tex)
+        if head is None or head[1] in working.spoken_of:
+            raise StepError(r"Define a new function, as in g(\alpha) = ….")
+        functions = (*working.notation.functions, self.tex)
+        defined = replace(working, notation=replace(working.notation, functions=functions))
+        # K, m and E are defined through φ, k and f, so a new one of those changes their meaning.
+        before, after = working.context.definitions, defined.context.definitions
+        written = frozenset().union(*(chain.names for chain in working.known))
+        if changed := sorted(name for name in written if before.get(name) != after.get(name)):
+            raise StepError(f"This changes the meaning of {changed[0]}, which is already in use.")
+        for chain in defined.read(self.tex):
+            defined.prove(chain)
+        return defined
+
+
+class Claim(Step):
+    """Equations and inequalities that follow from what is known. Later steps may use them."""
+
+    basis = Basis.PROVED
+
+    def after(self, working: Working) -> Working:
+        for chain in working.read(self.tex):
+            working.prove(chain)
+            working = working.knowing([chain])
+        return working
+
+
+@dataclass(frozen=True)
+class Cancel(Step):
+    """An equation that is known once multiplied by `factor`, which cannot be zero."""
+
+    factor: str
+    basis = Basis.PROVED
+
+    def after(self, working: Working) -> Working:
+        chain = working.read_equation(self.tex)
+        factor = read_formula(self.factor, working.notation)
+        left, right = chain.sides
+        if factor.shape or left.shape or right.shape:
+            raise StepError("Only a number is cancelled, from an equation between numbers.")
+        working.require_defined(left, right)
+        working.prove_nonzero(factor)
+        latex = f"({factor.latex}) ({left.latex} - ({right.latex}))"
+        product = Formula(factor.expr * (left.expr - right.expr), latex=latex)
+        working.prove(Chain((product, ZERO), ("=",)))
+        return working.knowing([chain])
+
+
+@dataclass(frozen=True)
+class Cited(Step):
+    """A theorem that is not proved here. It must be true in each of its fact's examples."""
+
+    fact: Fact = field(compare=False)
+    basis = Basis.CITED
+
+    def after(self, working: Working) -> Working:
+        if not self.fact.examples:
+            raise StepError("A cited theorem needs a numeric check.")
+        for example in self.fact.examples:
+            if not is_true_in(replace(self.fact, tex=self.tex), example):
+                raise StepError(f'It is false in the numeric example "{example}".')
+        return working
+
+
+@dataclass(frozen=True)
+class Words(Step):
+    """An argument that no machine has checked. Later steps cannot use it."""
+
+    tex: str = field(default="", init=False)
+    basis = Basis.WORDS
+
+    def after(self, working: Working) -> Working:
+        return working

@@ -1,0 +1,82 @@
+"""The best move in two multipliers."""
+
+from svmref.symbolic.derivations.derivation import Derivation
+from svmref.symbolic.derivations.optimising import Gradient, Solve, Substitute
+from svmref.symbolic.derivations.steps import Case, Claim, Function, Given, Let, Words
+from svmref.symbolic.setting import Setting
+
+SMO_STEP = Derivation(
+    "smo-step",
+    "The two-variable SMO step",
+    "The best move in a pair i ≠ j with η > 0, for every N and every finite feature map.",
+    (
+        Function(
+            "Name the dual objective.",
+            r"g(\alpha) = \sum_p \alpha_p"
+            r" - \frac{1}{2} \sum_{p,l} \alpha_p \alpha_l y_p y_l K_{pl}",
+        ),
+        Given("The multipliers give the weights.", r"w = \sum_p \alpha_p y_p \phi(x_p)"),
+        Claim(
+            "A point's error is its score less its label.",
+            r"E_p = \sum_l \alpha_l y_l K_{lp} + b - y_p",
+        ),
+        Let(
+            "Move multiplier j by t, and multiplier i to make up for it.",
+            r"\alpha^{\text{new}}_p = \alpha_p + t \, \delta_{jp} - t \, y_i y_j \delta_{ip}",
+        ),
+        Claim(
+            "The dual's equality constraint is kept.",
+            r"\sum_p \alpha^{\text{new}}_p y_p = \sum_p \alpha_p y_p",
+        ),
+        Let(
+            "Name the gain, and the curvature.",
+            r"G = g(\alpha^{\text{new}}) - g(\alpha), \quad \eta = K_{ii} + K_{jj} - 2 K_{ij}",
+        ),
+        Claim("The gain is a parabola in t.", r"G = t \, y_j (E_i - E_j) - \frac{\eta}{2} t^2"),
+        Claim("It never opens upwards.", r"\eta = \|\phi(x_i) - \phi(x_j)\|^2 \ge 0"),
+        Given("Suppose that the two points differ in feature space.", r"\eta > 0"),
+        Gradient("Differentiate.", r"\nabla_t G = y_j (E_i - E_j) - \eta \, t"),
+        Solve("Set that to zero.", r"t = \frac{y_j (E_i - E_j)}{\eta}"),
+        Substitute(
+            "This is the new multiplier, before clipping.",
+            r"\alpha^{\text{new}}_j"
+            r" = \alpha_j + \frac{y_j (E_i - E_j)}{K_{ii} + K_{jj} - 2 K_{ij}}",
+        ),
+        Claim(
+            "The partner follows.",
+            r"\alpha^{\text{new}}_i = \alpha_i + y_i y_j (\alpha_j - \alpha^{\text{new}}_j)",
+        ),
+        Let("Call that move s.", r"s = \frac{y_j (E_i - E_j)}{\eta}"),
+        Function("Complete the square.", r"h(t) = \frac{\eta}{2} (s^2 - (t - s)^2)"),
+        Claim(
+            "No move gains more than s does.",
+            r"G = h(t), \quad h(s) - h(t) = \frac{\eta}{2} (t - s)^2 \ge 0",
+        ),
+        Words("Both multipliers must stay in the box, which confines t to an interval [L, H]."),
+        Case(
+            "If s lies above the interval,",
+            r"t \le H \le s",
+            (
+                Claim(
+                    "its upper end is best.",
+                    r"h(H) - h(t) = \eta (H - t) (s - H) + \frac{\eta}{2} (H - t)^2 \ge 0",
+                ),
+            ),
+        ),
+        Case(
+            "If s lies below it,",
+            r"s \le L \le t",
+            (
+                Claim(
+                    "its lower end is best. So the step is s, clipped.",
+                    r"h(L) - h(t) = \eta (t - L) (L - s) + \frac{\eta}{2} (t - L)^2 \ge 0",
+                ),
+            ),
+        ),
+    ),
+    Setting(
+        symbols={r"\alpha^{new}": "N", "G": "", "s": "", "L": "", "H": ""},
+        kernel="general",
+        fixed="ij",
+    ),
+)
