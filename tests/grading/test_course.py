@@ -3,11 +3,13 @@
 import csv
 import json
 import os
+import shlex
 import shutil
 import sqlite3
 import subprocess
 import sysconfig
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -15,6 +17,7 @@ from svmref import bundled
 from svmref.chapters import CHAPTERS, task
 from svmref.errors import InputError
 from svmref.grading.course import MARKER, create_course, require_course
+from tests.grading.downloads import MOODLE_HEADER, moodle_row, write_zip
 
 FIRST = "01-margins"
 HALF = [task.id for task in CHAPTERS[FIRST][: len(CHAPTERS[FIRST]) // 2]]
@@ -190,6 +193,35 @@ def test_validate(course):
     assert "Success" in solved
     assert f"VALIDATION FAILED ON {len(CHAPTERS[FIRST])} CELL" in blank
     assert "scores: not attempted" in blank
+
+
+def test_the_guide_s_command_fills_the_grade_file_and_later_a_manual_mark(
+    fresh, tmp_path, svmref_command
+):
+    from nbgrader.api import Gradebook
+
+    guide = (Path(__file__).parents[2] / "docs/graders.md").read_text("utf-8")
+    (command,) = [line for line in guide.splitlines() if line.startswith("svmref grade")]
+    course = shutil.copytree(fresh, tmp_path / "svm-autumn")
+    sent = {"Étudiant A_1": json.dumps(answered(course, ["scores"])), "Student B_2": "damaged"}
+    files = {f"{who}_assignsubmission_file/mine.ipynb": text for who, text in sent.items()}
+    write_zip(tmp_path / "submissions.zip", files)
+    rows = [moodle_row(n, name, maximum=total(FIRST)) for n, name in enumerate("ABC", start=1)]
+    (tmp_path / "grades.csv").write_text(MOODLE_HEADER + "".join(rows))
+
+    def grades():
+        done = svmref_command(*shlex.split(command)[1:], cwd=tmp_path)
+        assert done.returncode == 0, done.stderr
+        with (course / "reports" / FIRST / "upload-grades.csv").open() as file:
+            return [row["Grade"] for row in csv.DictReader(file)]
+
+    assert grades() == [f"{task('scores').points:g}", "", ""]
+    with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as gradebook:
+        gradebook.find_grade("scores", FIRST, FIRST, "Étudiant A").manual_score = 0.25
+        gradebook.find_comment("scores_answer", FIRST, FIRST, "Étudiant A").manual_comment = "Hm."
+        gradebook.db.commit()
+    assert grades() == ["0.25", "", ""]
+    assert "Hm." in (course / "feedback/Étudiant A" / FIRST / f"{FIRST}.html").read_text("utf-8")
 
 
 def test_a_course_is_never_overwritten_and_has_its_own_secret(fresh, tmp_path, svmref_command):

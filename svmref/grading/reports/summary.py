@@ -59,7 +59,9 @@ def standing(mark: Mark) -> str:
         return "passed"
     if mark.score > 0:
         return "partly"
-    return "blank" if mark.state == "not attempted" else "wrong"
+    # nbgrader gives a written answer an automatic 0 only when it is untouched.
+    unwritten = mark.kind == "manual" and mark.auto_score == 0
+    return "blank" if unwritten or mark.state == "not attempted" else "wrong"
 
 
 class ClassSummary:
