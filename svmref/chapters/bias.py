@@ -233,13 +233,13 @@ def _optimal_multipliers(rng: Generator) -> Iterator[Case]:
 
     penalties = samples.penalties(rng)
     for s in (1, -1):
-        few = [(0.5, s, 1), (0.5, s, 1), (1, -s, -0.5), (0, s, 3)]
+        few = [(1, -s, -0.5), (0.5, s, 1), (0.5, s, 1), (0, s, 3)]
         yield case(few, next(penalties), WITH_FREE)
-        many = [(0.25, s, 1), (0.25, -s, 1), (1, s, 0.5), (1, -s, -0.5), (0, s, 2), (0, -s, 4)]
+        many = [(0, s, 2), (0.25, s, 1), (0.25, -s, 1), (1, s, 0.5), (0, -s, 4), (1, -s, -0.5)]
         yield case(many, next(penalties), WITH_FREE)
-        yield case([*few, (1, s, 0.75), (1, -s, 0.75), (0, s, 1.5)], 1e7, WITH_FREE)
+        yield case([(1, s, 0.75), *few, (0, s, 1.5), (1, -s, 0.75)], 1e7, WITH_FREE)
         nearly_bounded = [(0.001, s, 1), (0.999, s, 1), (1, -s, -0.75), (0, -s, 2.5), (0, -s, 2)]
-        yield case([*nearly_bounded, (1, s, 0.25), (1, -s, 0.5)], 0.05, WITH_FREE)
+        yield case([(1, s, 0.25), *nearly_bounded, (1, -s, 0.5)], 0.05, WITH_FREE)
 
     # Each end of the interval is set by a point at 0 or by one at C: try all four pairings. The
     # intervals are narrow and the other points are far off, or a wrong bias would land inside.

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, cycle
 from typing import Any
 
 import numpy as np
@@ -128,13 +128,14 @@ PRIMAL_QP = CodeTask(
 
 def _solver_outputs(rng: Generator) -> Iterator[Case]:
     """Both classes touch the band, to within a solver's noise, and one point only just misses."""
-    for n, d in ((5, 2), (5, 2), (6, 2), (6, 3), (7, 4), (10, 1), (12, 5)):
+    shapes = ((5, 2), (5, 2), (6, 2), (6, 3), (7, 4), (10, 1), (12, 5))
+    for (n, d), noise in zip(shapes, cycle((4e-10, -4e-10))):
         y = np.concatenate([[1.0, -1.0], samples.signs(rng, n - 2)])
         m = np.concatenate([[1, 1, 1.015625, 2], samples.pick(rng, (1, 1.5, 2, 4), n - 4)])
         order, (w, b) = rng.permutation(n), samples.hyperplane(rng, d)
         w = 2 * np.sign(w) if d == 1 else w  # then one point lies at a distance of exactly 1
         X = samples.points_scoring(rng, (y * m)[order], w, b)
-        yield Case(X, y[order], w, b + 4e-10 * samples.signs(rng, 1)[0])
+        yield Case(X, y[order], w, b + noise)
 
 
 def _on_margin(X: Matrix, y: Labels, w: Vector, b: float) -> Selection:

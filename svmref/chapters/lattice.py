@@ -66,6 +66,7 @@ def _band(
     scale = 2 / dot(gap, gap)  # the lone point's multiplier
     w = (label * scale * gap[0], label * scale * gap[1])
     b = label - dot(w, lone)
+    multipliers = (scale, scale * along, scale * (1 - along))
     tidy = all(number.denominator <= 9 for number in (*w, b))
-    tidy = tidy and all(number.denominator <= 50 for number in (scale, scale * along))
+    tidy = tidy and all(number.denominator <= 50 for number in multipliers)
     return (w, b) if tidy and b != 0 and dot(w, w) not in (1, 2) else None

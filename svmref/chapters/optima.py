@@ -34,8 +34,10 @@ def with_noise(rng: Generator, alpha: Vector, C: float) -> Vector:
 def shuffled(
     rng: Generator, rows: list[tuple[float, float, float]]
 ) -> tuple[Vector, Labels, Vector]:
-    """Rows of (α, y, m) as three arrays, in a random order."""
-    alpha, y, m = rng.permutation(np.array(rows, dtype=float)).T.copy()
+    """Rows of (α, y, m) as three arrays. The first and last stay, so that a case can plant a
+    point where an answer that takes "any" point will look."""
+    first, *middle, last = rows
+    alpha, y, m = np.array([first, *rng.permutation(middle), last], dtype=float).T.copy()
     return alpha, y, m
 
 

@@ -488,7 +488,6 @@ TUNE = CodeTask(
     solution=_tuning(),
     tolerance=4e-3,
     off_limits=(),
-    seconds=20,
     mistakes=(
         *(_scaling_with(wrong, _tuning) for wrong in SCALING_MISTAKES),
         Mistake(
@@ -587,7 +586,6 @@ MATCH_SVC = CodeTask(
     solution=_matching(),
     tolerance=1e-2,
     off_limits=SMO_FIT.off_limits,
-    seconds=20,
     mistakes=(
         *(_scaling_with(wrong, _matching) for wrong in SCALING_MISTAKES),
         Mistake(

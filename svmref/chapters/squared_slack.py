@@ -135,6 +135,7 @@ def _optimal_multipliers(rng: Generator) -> Iterator[Case]:
             [(0.75, s), (0.25, s), (0.5, -s), (0.375, -s), (0.125, -s)],
         ):
             rows = [(share, y, 1 - share) for share, y in support] + [(0, s, 3), (0, s, 1.5)]
+            rows = rows[::-1] if len(support) == 5 else rows
             shares, y, m = optima.shuffled(rng, rows)
             C, (_, b) = next(penalties), samples.hyperplane(rng, 1)
             K = optima.gram_giving(rng, shares, y, m, b) / C

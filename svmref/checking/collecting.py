@@ -14,7 +14,7 @@ from svmref.checking.plain import Json
 from svmref.checking.watching import Calls, is_students, watch
 
 MOST_PRINTED = 600
-SECONDS = 8.0
+SECONDS = 6.0
 # Watching slows a call down, and the first call may have slow imports to make.
 WATCHED_CALL = 1
 

@@ -4,8 +4,11 @@ import ctypes
 import signal
 import sys
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+PATIENCE = 3  # seconds on the clock that count as one of work
 
 
 class OutOfTime(BaseException):
@@ -14,7 +17,7 @@ class OutOfTime(BaseException):
 
 @contextmanager
 def deadline(seconds: float) -> Iterator[None]:
-    """Raise OutOfTime inside the block after `seconds`. A loop in C code is not interrupted."""
+    """Raise OutOfTime inside the block after `seconds` of work. C code is not interrupted."""
     has_alarm = sys.platform != "win32" and threading.current_thread() is threading.main_thread()
     with _alarm(seconds) if has_alarm else _timer_thread(seconds):
         yield
@@ -23,14 +26,16 @@ def deadline(seconds: float) -> Iterator[None]:
 @contextmanager
 def _alarm(seconds: float) -> Iterator[None]:
     assert sys.platform != "win32"
-    armed = True
+    armed, cpu, clock = True, time.thread_time(), time.monotonic()
 
     def ring(*_: object) -> None:
-        if armed:
+        # A busy machine must not cost marks, and a sleeping answer must still be stopped.
+        spent = max(time.thread_time() - cpu, (time.monotonic() - clock) / PATIENCE)
+        if armed and spent >= seconds:
             raise OutOfTime
 
     handler = signal.signal(signal.SIGALRM, ring)
-    # The alarm repeats, in case a bare `except:` swallows the first one.
+    # The alarm repeats until the time is spent, and again if a bare `except:` swallows it.
     earlier_timer = signal.setitimer(signal.ITIMER_REAL, seconds, 0.25)
     try:
         yield
