@@ -35,7 +35,9 @@ class _ActiveSet:
         self.problem, self.beta = problem, guess.copy()
         self.free = ((guess > problem.low) & (guess < problem.high)).nonzero()[0]
         self.steps, self.work = 0, 0.0
-        self.max_steps = min(50 + 5 * len(guess), _MAX_STEPS)
+        self.max_steps = (
+            50 if problem.beyond_floats(guess) else min(50 + 5 * len(guess), _MAX_STEPS)
+        )
 
     def run(self) -> Vector:
         problem, beta = self.problem, self.beta
@@ -46,7 +48,10 @@ class _ActiveSet:
             balanced = abs(shortfall) <= 1e-14 * np.abs(beta).sum()
             if len(self.free) == 0:
                 self.free = self._most_pulled(r, 1.0 if balanced else shortfall)
-            settled = balanced and np.ptp(r[self.free]) <= 2 * resolution[self.free].max()
+            noise = resolution[self.free].max()
+            # Much noise could hide a real error in β, which one whole step removes.
+            allowed = 2 * noise if refinements else min(2 * noise, 1e-10)
+            settled = balanced and np.ptp(r[self.free]) <= allowed
             if settled or refinements == _MAX_REFINEMENTS:
                 if isinstance(problem.gram, FeatureGram):
                     finer = refined_weights(problem, problem.gram, beta)

@@ -12,7 +12,7 @@ from svmref.solvers.newton_step import newton_step
 from svmref.solvers.problem import Problem
 
 _FIRST_GUESS = 256  # a larger problem starts from a sample, to keep the early systems small
-_MAX_ROUNDS = 30
+_MAX_ROUNDS = 40
 _MAX_SETBACKS = 2
 
 
@@ -37,7 +37,7 @@ def block_pivoting(problem: Problem) -> Vector | None:
         if len(staying) < len(free):
             beta = np.minimum(np.maximum(beta, low), high)
             r = problem.gradient(beta)
-        room = max(len(free), _FIRST_GUESS)
+        room = max(len(free) // 2, _FIRST_GUESS, len(y) // 16)
         if len(entering) > room:
             entering = entering[np.argsort(-pulls[entering], kind="stable")[:room]]
             fewest = np.inf  # the free set is still growing

@@ -9,7 +9,7 @@ from svmref.arrays import Indices, Matrix, Vector
 from svmref.solvers.gram import Gram
 from svmref.solvers.kernel_values import KernelValues
 
-CACHE_BYTES = 700_000_000
+CACHE_BYTES = 600_000_000
 _BATCH_ENTRIES = 100_000  # a batch of rows this size stays in the processor's cache
 
 
@@ -22,13 +22,33 @@ class CachedGram(Gram):
         self._owners = np.empty(0, dtype=np.intp)  # the point to which each kept row belongs
         self._slots = np.full(n, -1)  # where each point's row is kept, or −1
         self._batch = max(_BATCH_ENTRIES // n, min(width, 256), 8)
+        self._last_beta, self._last_product, self._travelled = np.zeros(n), np.zeros(n), 0.0
 
     def times(self, beta: Vector) -> Vector:
         missing = self._keep(np.flatnonzero((beta != 0) & (self._slots < 0)))
-        product = beta[self._owners] @ self._rows[: len(self._owners)]
+        factors = beta[self._owners]
+        used = np.flatnonzero(factors)
+        if 3 * len(used) >= len(factors):
+            product = factors @ self._rows[: len(factors)]
+        else:
+            product = np.zeros(len(beta))
+            for slots in self._batches(used):
+                product += factors[slots] @ self._rows[slots]
         for batch in self._batches(missing):
             product += beta[batch] @ self._values.between(self._points[batch], self._points)
         return product
+
+    def running_times(self, beta: Vector) -> Vector:
+        """Works from the last product, if that needs fewer rows and loses no digits."""
+        change = beta - self._last_beta
+        self._travelled += float(np.abs(change).sum())
+        few = np.count_nonzero(change) < 0.8 * np.count_nonzero(beta)
+        if few and self._travelled < np.abs(beta).sum():
+            self._last_product = self._last_product + self.times(change)
+        else:
+            self._last_product, self._travelled = self.times(beta), 0.0
+        self._last_beta = beta.copy()
+        return self._last_product
 
     def row(self, index: int) -> Vector:
         row: Vector = self._values.between(self._points[index : index + 1], self._points)[0]

@@ -64,6 +64,9 @@ def certify(problem: Problem, beta: Vector) -> Certificate:
     violations = problem.violations(beta, excess)
     doubt = ((violations + resolution) / np.maximum(1.0, np.abs(scores))).max()
     sharp = doubt <= min(1e-8, 1e-6 * (scores.max() - scores.min()))
+    # A multiplier this near a bound may belong on it, and that could move the boundary.
+    room = np.minimum(alpha, problem.box - alpha)
+    sharp &= not ((room > 0) & (room < 1e-9 * alpha.max())).any()
     return Certificate(beta, found, w, bool(sharp), bool(violations.max() <= 4 * resolution.max()))
 
 

@@ -23,6 +23,10 @@ class Gram(ABC):
     def times(self, beta: Vector) -> Vector:
         """Kβ."""
 
+    def running_times(self, beta: Vector) -> Vector:
+        """Kβ inside an iteration, where speed matters more than the last digit."""
+        return self.times(beta)
+
     @abstractmethod
     def row(self, index: int) -> Vector:
         """One row of K, not to be changed."""

@@ -40,11 +40,14 @@ def guesses(problem: Problem) -> Iterator[Vector]:
             yield guess
 
     if len(y) > _SMALL:
-        # What K loses to its likeness moves a score by about C times as much.
-        tolerance = max(0.003 / problem.C, 1e-10 * float(gram.diagonal.max()))
-        tolerance = min(tolerance, 1e-3 * float(gram.diagonal.max()))
+        # What the likeness leaves out of K reaches the scores multiplied by about C N.
+        largest = float(gram.diagonal.max())
+        tolerance = min(max(3 / (problem.C * len(y)), 1e-11 * largest), 0.01 * largest)
         features, unexplained = pivoted_cholesky(gram, tolerance, min(len(y) // 3, 500))
-        guess = interior_point(LowRankSystem(features, y), box, ridge + unexplained, 1e-3 / len(y))
+        guess = interior_point(LowRankSystem(features, y), box, ridge + unexplained, 0.1 / len(y))
+        if len(y) > _DENSE_LIMIT and problem.beyond_floats(guess):
+            yield guess
+            return
         if unexplained.max() <= tolerance and features.shape[1] <= 250:
             yield guess
         if len(y) > _DENSE_LIMIT:

@@ -15,7 +15,7 @@ from svmref.kernels import RBF, Linear, Polynomial
 BuiltIn = Linear | Polynomial | RBF
 
 # Past this γ‖x‖², the expansion of ‖u − v‖² cancels away too many digits.
-_EXPANSION_LIMIT = 50.0
+_EXPANSION_LIMIT = 250.0
 
 
 class KernelValues(Protocol):
@@ -84,7 +84,7 @@ class Gaussians:
         self.gamma = float(kernel.gamma)
         self.centre = X.sum(axis=0) / len(X)
         reach = self.gamma * float(_squared_norms(X - self.centre).max())
-        self.expand = reach <= _EXPANSION_LIMIT
+        self.expand, self.narrow = reach <= _EXPANSION_LIMIT, not reach <= 50
         self.error = 2.0 + 2.0 * reach if self.expand else 2.0
 
     def prepare(self, X: Matrix) -> Matrix:
@@ -107,7 +107,7 @@ class Gaussians:
 
             exponents = cdist(U, V, "sqeuclidean")
             exponents *= -self.gamma
-            # Smaller values are far below rounding, and their products underflow, which is slow.
+        if self.narrow:  # smaller values would underflow in products, which is very slow
             np.maximum(exponents, -200.0, out=exponents)
         return np.exp(exponents, out=exponents)
 

@@ -12,7 +12,7 @@ import math
 import numpy as np
 
 from svmref.arrays import Labels, Vector
-from svmref.solvers.gram import EPSILON, Gram
+from svmref.solvers.gram import EPSILON, FeatureGram, Gram
 
 
 class Problem:
@@ -24,7 +24,7 @@ class Problem:
 
     def gradient(self, beta: Vector) -> Vector:
         """r = y − Kβ − ridge β."""
-        r = self.y - self.gram.times(beta)
+        r = self.y - self.gram.running_times(beta)
         return r - self.ridge * beta if self.ridge else r
 
     def violations(self, beta: Vector, excess: Vector) -> Vector:
@@ -34,3 +34,7 @@ class Problem:
     def resolution(self, beta: Vector) -> Vector:
         """The least violation that rounding alone would not explain."""
         return 2 * self.gram.noise(beta) + 8 * EPSILON
+
+    def beyond_floats(self, beta: Vector) -> bool:
+        """Whether Kβ is so noisy that no polishing could lead to a certificate."""
+        return not isinstance(self.gram, FeatureGram) and bool(self.resolution(beta).max() > 1e-4)

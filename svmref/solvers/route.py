@@ -26,8 +26,8 @@ from svmref.solvers.solution import Solution, from_decimals, from_floats
 from svmref.solvers.spaces import KernelChoice, Space
 from svmref.solvers.witness import refute_by_contradiction, refute_in_features, refute_to_rounding
 
-# Operations in long arithmetic: about ten seconds' worth, and about half a second's.
-RESCUE_BUDGET = 1e8
+# Operations in long arithmetic: ten to twenty seconds' worth, and about half a second's.
+RESCUE_BUDGET = 6e7
 SHARPENING_BUDGET = 3e6
 
 
@@ -40,7 +40,7 @@ def solve(problem: Problem, space: Space, X: Matrix, kernel: KernelChoice) -> So
         _look_for_witness(problem, space)
 
     best = _best_in_floats(problem)
-    if best.bounds.gap > REQUIRED_GAP and best.settled:
+    if best.bounds.gap > REQUIRED_GAP and best.settled and not problem.beyond_floats(best.beta):
         best = _best_in_extended_precision(problem, space, best)
     certified = best.bounds.gap <= REQUIRED_GAP
     if certified and (best.sharp or space.kernel is None):

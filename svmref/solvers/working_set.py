@@ -35,6 +35,8 @@ def working_set(problem: Problem, guess: Vector) -> Vector:
         K, labels = problem.gram.block(chosen), y[chosen]
         gains = labels * (r[chosen] - b + K @ beta[chosen] + problem.ridge * beta[chosen])
         balance = float(beta[chosen].sum() - beta.sum())
-        system = DenseSystem(K, labels)
-        beta[chosen] = interior_point(system, problem.box, problem.ridge, 1e-9, gains, balance)
+        beta[chosen] = interior_point(
+            DenseSystem(K, labels, balance), problem.box, problem.ridge, 1e-8, gains
+        )
+        del K
     return beta

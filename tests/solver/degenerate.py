@@ -80,7 +80,9 @@ def exact_answer(X, y, C, kernel, loss):
             return None
 
         alpha, sums = beta * labels, K @ beta
-        assert min(alpha) >= -slip and max(alpha) <= box + slip and abs(sum(beta)) <= slip * sum(alpha)
+        assert (
+            min(alpha) >= -slip and max(alpha) <= box + slip and abs(sum(beta)) <= slip * sum(alpha)
+        )
         dual = sum(alpha) - beta @ sums / 2 - ridge * (alpha @ alpha) / 2
 
         def primal(b):

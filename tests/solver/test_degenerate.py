@@ -7,7 +7,7 @@ import svmref
 from tests.solver.degenerate import draw, exact_answer
 
 
-@pytest.mark.parametrize("seed", range(150))
+@pytest.mark.parametrize("seed", [*range(200), 426, 782, 1249, 1663, 1800, 1816, 1998, 2553])
 def test_fit_agrees_with_exact_arithmetic(seed):
     X, y, C, kernel, loss = problem = draw(seed)
     exact = exact_answer(*problem)
@@ -26,7 +26,8 @@ def test_fit_agrees_with_exact_arithmetic(seed):
     assert model.decision_function(X) == pytest.approx(exact.scores, rel=1e-6, abs=1e-6)
     assert model.alpha.min() >= 0 and abs(model.alpha @ y) <= 1e-12 * model.alpha.sum()
     if isinstance(kernel, svmref.Linear):
-        assert np.linalg.norm(model.w - exact.w) <= 1e-6 * np.linalg.norm(exact.w) + 1e-20
+        spans = np.ptp(X, axis=0)  # a weight counts by how much it can move a score
+        assert np.abs(model.w - exact.w) @ spans <= 1e-6 * np.abs(exact.w) @ spans + 1e-20
     margins = y * exact.scores
     assert np.all(model.alpha[margins > 1 + 1e-6] == 0)
     if loss == "hinge":
