@@ -13,6 +13,7 @@ PAIRS_UNLABELLED = r"\sum_{i,j} \alpha_i \alpha_j x_i^T x_j"
 PRIMAL_VARIABLES = ("w", "b", "xi", "mu", "f", "m", "E")
 # A student may write the quadratic term with a matrix, after saying what its entries are.
 OWN_MATRICES = {"Q": "NN", "H": "NN", "G": "NN", "P": "NN"}
+DUAL_NOTATION = Setting(given=(r"\alpha_i \ge 0",), symbols=OWN_MATRICES, aliases={"a": "alpha"})
 
 # Chapter 1
 
@@ -292,6 +293,7 @@ SOFT_PRIMAL_OBJECTIVE = DerivationTask(
     ),
     reference=r"\frac12 \|w\|^2 + C \sum_i \xi_i",
     setting=Setting(given=(r"\xi_i \ge 0",)),
+    working=(r"y_i (w^T x_i + b) \ge 1 - \xi_i",),
     sense="min",
     cards=("soft-objective",),
     mistakes=(
@@ -586,6 +588,7 @@ W_FROM_ALPHA = DerivationTask(
         "The gradient of w·v in w is v. Set the whole gradient to zero and solve for w.",
     ),
     reference=r"\sum_i \alpha_i y_i x_i",
+    also_right=(r"\sum_i \alpha_i y_i x_{ik}", r"\sum_i \alpha_i y_i x_{ij}"),
     setting=Setting(
         given=(r"\alpha_i \ge 0", r"\nabla_w L = w - \sum_i \alpha_i y_i x_i"),
         symbols={"d/dw": "D"},
@@ -694,7 +697,7 @@ HARD_DUAL = DerivationTask(
         "To multiply a sum by itself, give the second copy an index of its own.",
     ),
     reference=rf"\sum_i \alpha_i - \frac12 {PAIRS}",
-    setting=Setting(given=(r"\alpha_i \ge 0",), symbols=OWN_MATRICES),
+    setting=DUAL_NOTATION,
     working=(W_FROM_ALPHA_HOLDS, BALANCED),
     start=_HARD_LAGRANGIAN,
     sense="max",
@@ -961,7 +964,8 @@ DECISION_FUNCTION = DerivationTask(
     start=r"w^T \phi(x) + b",
     form=Form(
         "Use kernel values only: w and φ may have infinitely many entries.",
-        without=("w", "phi", "f", "m", "E"),
+        without=("w", "f", "m", "E"),
+        better_without=("phi",),
     ),
     cards=("kernel-decision",),
     mistakes=(
@@ -1208,7 +1212,7 @@ SQUARED_SLACK_DUAL = DerivationTask(
         "Replace ξ, not C: dividing by a slack fails wherever that slack is zero.",
     ),
     reference=f"{_HARD_PART} - {_RIDGE}",
-    setting=Setting(given=(r"\alpha_i \ge 0",), symbols=OWN_MATRICES),
+    setting=DUAL_NOTATION,
     working=_SQUARED_STATIONARITY,
     start=f"{_SQUARED_COST} - {_PRICED_CONSTRAINTS}",
     sense="max",

@@ -16,6 +16,7 @@ class Form:
 
     rule: str = ""  # told to a student who breaks it
     without: tuple[str, ...] = ()  # symbols and functions, such as "w", "xi" or "phi"
+    better_without: tuple[str, ...] = ()  # these pass, and the rule is told as advice
     multiplied_out: bool = False
     without_sums: bool = False
 

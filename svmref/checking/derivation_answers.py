@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from svmref.checking.derivation import DerivationTask
 from svmref.checking.derivation_steps import (
@@ -92,9 +92,10 @@ class FormulaAnswer(Answer):
         if isinstance(line, Statement):
             return line.chains
         is_right = proves_equal(line.objective, self.read(self.task.reference), self.context)
-        if self.stated(line.constraints) or (line.sense != self.task.sense and is_right):
+        if line.sense != self.task.sense and (is_right or line.constraints):
             raise WrongKindError("Give the formula alone, with no min, max or constraints.")
-        return [Chain((line.objective,), latex=line.objective.latex)]
+        asides = [replace(chain, joint="WHERE") for chain in line.constraints]
+        return [Chain((line.objective,), latex=line.objective.latex), *asides]
 
     def read(self, text: str) -> Formula:
         return read_formula(text, self.task.setting)
@@ -159,8 +160,7 @@ class ProblemAnswer(Answer):
                 "State a whole problem: min or max, the objective, and then `subject to` with the "
                 "constraints."
             )
-        constraints = tuple(self.stated(last.constraints))
-        self.final = Problem(last.sense, last.variables, last.objective, constraints, last.latex)
+        self.final = replace(last, constraints=tuple(self.stated(last.constraints)))
 
     def read(self, text: str) -> Problem:
         return read_problem(text, self.task.setting)
@@ -175,9 +175,12 @@ class ProblemAnswer(Answer):
             if isinstance(line, Statement):
                 for chain in self.stated(line.chains):
                     yield from side_steps(self.task, chain, chains, self.working)
-            elif not (self.task.start and self.are_same(line, self.read(self.task.start))):
+                continue
+            # In `max 1/‖w‖ ⟺ min ‖w‖²/2 subject to …` the constraints are written once.
+            problem = replace(line, constraints=line.constraints or self.final.constraints)
+            if not (self.task.start and self.are_same(problem, self.read(self.task.start))):
                 reference = self.read(self.task.reference)
-                yield Step(line.latex, compare_problems(line, reference, self.context))
+                yield Step(line.latex, compare_problems(problem, reference, self.context))
 
     def compare(self, reference: str, context: Context) -> Comparison:
         comparison = compare_problems(self.final, self.read(reference), self.context)

@@ -37,10 +37,22 @@ def _terms(node: Node) -> Iterator[Node]:
         yield node
 
 
+def _summand(term: Node) -> Node:
+    """The term without its sum signs: Σ_k u_k v_k is multiplied out, if u_k v_k is."""
+    if term.kind == "big":
+        return _summand(term.parts[-1])
+    if term.kind == "product":
+        return term._replace(parts=(*term.parts[:-1], _summand(term.parts[-1])))
+    return term
+
+
 def _is_one_product(term: Node, context: Context) -> bool:
     """`2 u_1 v_1` is. `2 u·v` is not, for it hides a sum."""
     if any(node.kind == "sum" and len(list(_terms(node))) > 1 for node in term.walk()):
         return False
     with suppress(UnreadableError, TooMuchWorkError, NoValueError):
-        return len(normal_form(read_formula(typeset(term), context.setting).expr, context)) <= 1
+        return (
+            len(normal_form(read_formula(typeset(_summand(term)), context.setting).expr, context))
+            <= 1
+        )
     return False

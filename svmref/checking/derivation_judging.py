@@ -8,7 +8,9 @@ from svmref.checking.derivation_form import has_form
 from svmref.checking.derivation_steps import UNRELATED, Step
 from svmref.checking.outcome import Exhibit, Outcome, State
 from svmref.checking.task import Mistake, only
+from svmref.symbolic.limits import MAX_STEPS
 from svmref.symbolic.problems import ProblemComparison
+from svmref.symbolic.reading.formulas import Problem, Statement
 from svmref.symbolic.reading.reader import read_lines
 from svmref.symbolic.verdicts import Comparison, UnreadableError
 
@@ -27,6 +29,9 @@ def judge(task: DerivationTask, text: str) -> Outcome:
             f"{_NOT_WRONG} Rewrite the marked place in the question's symbols, with no words.",
             exhibits=[Exhibit("you typed", _marked(text, error.position))],
         )
+    if sum(map(_length, lines)) > MAX_STEPS:
+        advice = f"A derivation may have {MAX_STEPS} steps. Leave out the small ones."
+        return task.outcome(State.NOT_JUDGED, advice, _NOT_WRONG)
     shown = [Exhibit("read as", line.latex, maths=True) for line in lines]
     try:
         answer = answer_to(task, lines)
@@ -41,9 +46,16 @@ def judge(task: DerivationTask, text: str) -> Outcome:
     for number, step in enumerate(answer.steps(), 1):
         if step.check.refuted:
             return _false_step(task, number, step, shown, mistake)
+        if doubtful and not step.check.proved:
+            break  # a failed search is the costly kind, so two are enough
         if not step.check.proved:
-            doubtful = doubtful or (number, step)
+            doubtful = number, step
     return _doubtful_step(task, *doubtful, shown) if doubtful and ending.passed else ending
+
+
+def _length(line: Statement | Problem) -> int:
+    chains = line.constraints if isinstance(line, Problem) else line.chains
+    return max(1, sum(max(1, len(chain.relations)) for chain in chains))
 
 
 def _judge_last_line(answer: Answer, shown: list[Exhibit]) -> tuple[Outcome, Mistake | None]:
@@ -54,6 +66,8 @@ def _judge_last_line(answer: Answer, shown: list[Exhibit]) -> tuple[Outcome, Mis
     if in_form and (comparison.proved or any(map(answer.is_same_as, task.also_right))):
         proved = "Proved." if task.setting.sizes else "Proved for every N and D."
         remarks = [proved, *answer.remarks_if_right()]
+        if any(part.names.intersection(task.form.better_without) for part in parts):
+            remarks.append(f"One more step would finish it. {task.form.rule}")
         return task.outcome(State.RIGHT, *remarks, exhibits=shown), None
     if in_form and not comparison.refuted:
         remarks = [comparison.message, f"{_NOT_WRONG} {_SIMPLIFY}"]
@@ -82,7 +96,7 @@ def _differences(comparison: Comparison) -> list[str]:
         if comparison.counterexample is None:
             return [comparison.message]
         if not comparison.counterexample.values:
-            return ["Your answer is not what was asked for."]
+            return ["Your answer has the wrong shape or value."]
         return ["Your answer differs from the right one at these numbers."]
     words = {
         "objective": "The objective is not right.",

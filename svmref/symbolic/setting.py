@@ -13,7 +13,15 @@ SHAPES = {
     **dict.fromkeys(["x", "z", "u", "v"], "D"),
     **{"w": "F", "X": "ND", "K": "NN", "Q": "NN", "Y": "NN"},
 }
-ALIASES = {"w_0": "b", "zeta": "xi", "lambda": "alpha", "n": "N", "M": "N"}
+ALIASES = {
+    "w_0": "b",
+    "zeta": "xi",
+    "lambda": "alpha",
+    "n": "N",
+    "M": "N",
+    "hat alpha": "alpha",
+    "hat b": "b",
+}
 # A star on these marks the optimal value of the same quantity. On any other it makes a new one.
 MAY_BE_STARRED = frozenset({"w", "b", "alpha", "xi", "mu", "t", "z"})
 ABBREVIATIONS = {

@@ -70,9 +70,28 @@ class _Normaliser(Operations):
             term, bound, size = expr.args
             letter = self.fresh_index()
             return self.least(self.form(term, {**names, bound.name: letter}), letter, str(size))
+        if expr.is_Mul and any(factor.func in (sympy.sign, Positive) for factor in expr.args):
+            return self.switched(list(expr.args), names)
+        if expr.func is sympy.Abs and expr.args[0].func is sympy.Max and 0 in expr.args[0].args:
+            return self.form(expr.args[0], names)
         if expr is sympy.E:
             return self.exponential(ONE)
         return self.applied(expr.func, [self.form(argument, names) for argument in expr.args])
+
+    def switched(self, factors: list[Expr], names: Mapping[str, str]) -> Poly:
+        """A product with sign(p)·p written as |p|, and [p > 0]·p as max(0, p)."""
+        forms = [self.form(factor, names) for factor in factors]
+        for place, switch in enumerate(factors):
+            if switch.func not in (sympy.sign, Positive):
+                continue
+            inside = self.form(switch.args[0], names)
+            if inside in forms[:place] + forms[place + 1 :]:
+                del forms[place]
+                forms.remove(inside)
+                is_sign = switch.func is sympy.sign
+                forms.append(self.absolute(inside) if is_sign else self.greater({}, inside))
+                break
+        return reduce(self.multiply, forms)
 
     def applied(self, function: type, parts: list[Poly]) -> Poly:
         if function is sympy.Add:

@@ -1,8 +1,9 @@
 """Reads what is written under and over a sum: its indices, their ranges and any conditions."""
 
+import re
 from dataclasses import dataclass, field
 
-from svmref.symbolic.limits import MAX_WRITTEN_OUT
+from svmref.symbolic.limits import MAX_NESTED_SUMS, MAX_WRITTEN_OUT
 from svmref.symbolic.reading.spelling import range_by_use
 from svmref.symbolic.setting import Setting
 from svmref.symbolic.syntax.parsing import Node
@@ -11,6 +12,10 @@ from svmref.symbolic.verdicts import UnreadableError
 # Authors use n and m for either size, so with these the summand decides.
 _LOOSE_SIZES = {"n": "N", "m": "N", "M": "N", "l": "N", "ell": "N", "d": "D", "p": "D"}
 _SUPPORT_SETS = {"S", "SV", "SVs", "sv"}
+_FULL_RANGE = re.compile(
+    r"(?P<listed>[a-z](,[a-z])*)(=|in)12?,?(2,)?\.\.\.,?(?P<size>[A-Za-z]|ell)"
+    r"|1<=(?P<bounded>[a-z](,[a-z])+)<=(?P<bound>[A-Za-z]|ell)"
+)
 _HELP = "Write the range of a sum as in \\sum_{i=1}^N, \\sum_{i,j} or \\sum_{i<j}"
 
 
@@ -29,17 +34,29 @@ def bind(big: Node, outer: set[str], setting: Setting) -> Binding:
     if set(scripts) - {"_", "^"} or len(scripts) < sum(p.kind != "SIGN" for p in big.parts[:-1]):
         raise UnreadableError(_HELP, big.at)
     reader = _RangeReader(big, outer, setting)
-    for entry in scripts["_"].parts if "_" in scripts else ():
+    for entry in _entries(scripts["_"], reader) if "_" in scripts else ():
         reader.read(entry)
     if "_" not in scripts:
         reader.letters += _unbound_letters(big.parts[-1], outer, setting)
     if not reader.letters and scripts:
         raise UnreadableError(_HELP, big.at)
-    upper = "".join(map(_text, scripts["^"].parts)) if "^" in scripts else ""
+    if len(reader.letters) > MAX_NESTED_SUMS:
+        raise UnreadableError(f"A sum may have {MAX_NESTED_SUMS} indices", big.at)
+    upper = "".join(map(_text, scripts["^"].parts)) if "^" in scripts else reader.upper
     for letter in reader.letters:
         lower, own_upper = reader.limits.get(letter, (reader.lower, ""))
         reader.binding.ranges[letter] = reader.range_of(letter, lower, own_upper or upper)
     return reader.binding
+
+
+def _entries(below: Node, reader: "_RangeReader") -> tuple[Node, ...]:
+    """What is left to read under a sum, once a range such as `i, j = 1, …, N` is taken out."""
+    whole = _FULL_RANGE.fullmatch(",".join(map(_text, below.parts)))
+    if not whole:
+        return below.parts
+    reader.upper = whole["size"] or whole["bound"]
+    letters = whole["listed"] or whole["bounded"]
+    return tuple(Node("NAME", letter, below.at) for letter in letters.split(","))
 
 
 def _text(node: Node) -> str:
@@ -47,7 +64,7 @@ def _text(node: Node) -> str:
 
 
 def _is_letter(node: Node) -> bool:
-    return node.kind == "NAME" and (len(node.text) == 1 or node.text == "ell")
+    return node.kind == "NAME" and (len(node.text.rstrip("'")) == 1 or node.text == "ell")
 
 
 def _unbound_letters(body: Node, outer: set[str], setting: Setting) -> list[str]:
@@ -64,7 +81,7 @@ class _RangeReader:
         self.binding = Binding()
         self.letters: list[str] = []
         self.limits: dict[str, tuple[str, str]] = {}
-        self.lower = "1"
+        self.lower, self.upper = "1", ""
 
     def add(self, *nodes: Node) -> list[str]:
         letters = [leaf for node in nodes for leaf in (node.parts or [node])]
@@ -110,6 +127,12 @@ class _RangeReader:
                 raise UnreadableError(_HELP, left.at)
             self.binding.orders.append((left.text, relation, right.text))
 
+    def inner_sum_starts_after(self, letter: str) -> bool:
+        inner = self.big.parts[-1]
+        below = [part for part in inner.parts if part.text == "_"]
+        is_sum = inner.kind == "big" and inner.text == self.big.text == "sum"
+        return is_sum and any(_text(part).endswith(f"={letter}+1") for part in below)
+
     def range_of(self, letter: str, lower: str, upper: str) -> str | range:
         if lower.isdigit() and upper.isdigit():
             if int(upper) - int(lower) >= MAX_WRITTEN_OUT:
@@ -123,6 +146,8 @@ class _RangeReader:
         if lower == "1" and upper.removesuffix("-1") in self.outer:
             self.binding.orders.append((letter, "<" if "-" in upper else "<=", upper[0]))
             upper = ""
+        if lower == "1" and self.inner_sum_starts_after(letter):  # its last term would be empty
+            upper = upper.removesuffix("-1")
         if lower == "0" and upper.endswith("-1"):  # counted from zero, as in Python
             lower, upper = "1", upper.removesuffix("-1")
         if lower != "1" or upper not in ("", "N", "D", "F", *_LOOSE_SIZES):

@@ -11,9 +11,10 @@ KERNELS = ("k", "K", "kappa")
 FEATURE_MAPS = ("phi", "Phi", "psi")
 _ENTRYWISE = {"exp": sympy.exp, "log": sympy.log, "tanh": sympy.tanh, "sign": sympy.sign}
 _ARGUMENT_COUNTS = {
-    **dict.fromkeys([*_ENTRYWISE, *FEATURE_MAPS, "abs", "norm", "diag"], 1),
+    **dict.fromkeys([*_ENTRYWISE, *FEATURE_MAPS, "abs", "norm", "diag", "relu"], 1),
     "dot": 2,
 }
+NEED_NO_BRACKETS = frozenset(_ENTRYWISE)
 NAMES = frozenset({*_ARGUMENT_COUNTS, "max", "min"})
 
 
@@ -27,6 +28,8 @@ def call(name: str, arguments: list[Tensor], algebra: Algebra, setting: Setting)
         return first.map(lambda value: _ENTRYWISE[name](value, evaluate=False))
     if name in FEATURE_MAPS:
         return features(first, setting)
+    if name == "relu":
+        return extreme("max", [scalar(sympy.S.Zero), first], algebra)
     if name == "dot":
         return algebra.inner(*arguments)
     if name == "diag":

@@ -1,37 +1,31 @@
 """Gives a syntax tree its value: a scalar, vector or matrix of SymPy expressions."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from fractions import Fraction
-from functools import reduce
 
 import sympy
 from sympy import Expr
 
 from svmref.symbolic.limits import MAX_BITS, MAX_EXPONENT, MAX_WRITTEN_OUT, READING_STEPS, Budget
 from svmref.symbolic.reading import builtins
-from svmref.symbolic.reading.binding import Binding, bind
-from svmref.symbolic.reading.formulas import SIZES, Before, Guard, Least, NonZero, Positive, entry
-from svmref.symbolic.reading.scope import Scope, size_of
+from svmref.symbolic.reading.formulas import SIZES, Guard
+from svmref.symbolic.reading.products import Factor, multiply
+from svmref.symbolic.reading.scope import Scope
 from svmref.symbolic.reading.spelling import base_and_scripts, index_list, spell
+from svmref.symbolic.reading.summation import Summation
 from svmref.symbolic.reading.tensors import (
-    ANY,
-    IDENTITY,
     ONES,
     Algebra,
     ShapeError,
     Tensor,
-    delta,
     listed,
     scalar,
-    summed,
 )
 from svmref.symbolic.syntax.parsing import Node
 from svmref.symbolic.verdicts import UnreadableError
 
 # A function's name, with its parameters and its body.
 Definitions = Mapping[str, tuple[list[str], Node]]
-_ZERO, _ONE = scalar(sympy.S.Zero), scalar(sympy.S.One)
 
 
 class Interpreter:
@@ -41,6 +35,7 @@ class Interpreter:
         self.functions = functions
         self.variants = variants
         self.algebra = Algebra(Budget(READING_STEPS))
+        self.summation = Summation(self.value, self.algebra)
         self.guards: list[Guard] = []
         self.names: set[str] = set()
         self.calls: list[str] = []
@@ -56,10 +51,7 @@ class Interpreter:
                 case "product":
                     return self.product(node.parts, scope)
                 case "big":
-                    binding = bind(node, set(scope.bound), scope.setting)
-                    if not binding.ranges:
-                        return self.algebra.inner(ONES, self.term(node, binding, scope))
-                    return self.over(node, binding, list(binding.ranges), scope)
+                    return self.summation.big(node, scope)
                 case "NAME" | "factor":
                     return self.factor(node, scope)
                 case "bracket":
@@ -74,46 +66,46 @@ class Interpreter:
         raise UnreadableError("A relation cannot stand inside a formula", node.at)
 
     def sum(self, parts: Sequence[Node], scope: Scope) -> Tensor:
-        terms, sign = [], 1
+        terms: list[Tensor] = []
+        sign, after_dots = 1, False
         for part in parts:
             if part.kind == "SIGN":
                 sign *= -1 if part.text == "-" else 1
+            elif part.text == "..." and sign == 1 and part is not parts[-1]:
+                after_dots = True
+            elif after_dots and sign == 1:
+                terms, after_dots = self.summation.with_dots(terms, part, scope), False
+            elif after_dots:
+                raise UnreadableError("Write this with a sum sign in place of the dots", part.at)
             else:
                 term = self.value(part, scope)
                 terms.append(term if sign == 1 else term.map(lambda value: -value))
                 sign = 1
+        if any(term.shape == (SIZES["N"],) for term in terms):  # X w + b adds b to each score
+            terms = [builtins.broadcast(term, (SIZES["N"],)) for term in terms]
         return self.algebra.entrywise(sympy.Add, terms, "adds")
 
     def product(self, parts: Sequence[Node], scope: Scope) -> Tensor:
-        """Multiplies from left to right. ⊙ binds less tightly than the other products."""
         waiting, operator = list(parts), ""
-        numbers: list[Expr] = []
-        runs = [_ONE]
+        factors: list[Factor] = []
         while waiting:
             part = waiting.pop(0)
             if part.kind == "OP":
                 operator = part.text
                 continue
             if part.kind == "SIGN":
-                numbers.append(sympy.Integer(part.text + "1"))
+                factors.append(("", scalar(sympy.Integer(part.text + "1"))))
                 continue
             if waiting and self.is_call(part, waiting[0], scope):
                 value = self.call(part, waiting.pop(0), scope)
-            elif part.text == "1" and runs[-1].is_row and operator != "/":
-                value = ONES
+            elif waiting and part.text in builtins.NEED_NO_BRACKETS:  # sign f(x)
+                rest = Node("product", "", part.at, tuple(waiting))
+                value, waiting = self.call(part, Node("bracket", "(", part.at, (rest,)), scope), []
             else:
                 value = self.value(part, scope)
-            if operator == "/":
-                value = self.reciprocal(value, scope)
-            if not value.shape:
-                numbers.append(value.at())
-            elif runs[-1].shape and (operator == "o" or _is_starred(runs[-1], operator, value)):
-                runs.append(value)
-            else:
-                runs[-1] = self.algebra.times(runs[-1], value, dotted=operator == ".")
+            factors.append((operator, self.reciprocal(value, scope) if operator == "/" else value))
             operator = ""
-        result = self.algebra.entrywise(sympy.Mul, runs, "multiplies, entry by entry,")
-        return result.map(lambda value: sympy.Mul(*numbers, value))
+        return multiply(factors, self.algebra)
 
     @staticmethod
     def function_name(node: Node) -> str:
@@ -190,7 +182,7 @@ class Interpreter:
             if script.text == "T" or (script.text == "'" and value.shape) or is_t:
                 value = value.transposed()
             elif script.text == "+":
-                value = builtins.extreme("max", [_ZERO, value], self.algebra)
+                value = builtins.extreme("max", [scalar(sympy.S.Zero), value], self.algebra)
             elif script.text == "^" and len(script.parts) == 1:
                 value = self.power(value, self.value(script.parts[0], scope).number(), scope)
             elif script.text == "_" and (indices := index_list(script)):
@@ -229,6 +221,8 @@ class Interpreter:
         if not exponent.is_Rational:
             return scalar(sympy.Pow(base, exponent, evaluate=False))
         height = max(abs(exponent.p), exponent.q)
+        if base.is_Pow and base.exp.is_Rational:  # SymPy merges a power of a power
+            height *= max(abs(base.exp.p), base.exp.q)
         bits = max((max(abs(n.p), n.q).bit_length() for n in base.atoms(sympy.Rational)), default=1)
         # SymPy factorises a number to take its root.
         if height > MAX_EXPONENT or bits * height > (MAX_BITS if exponent.q == 1 else 200):
@@ -238,67 +232,3 @@ class Interpreter:
         if exponent.q > 1:
             self.guard(base, scope, is_divisor=False)
         return scalar(base**exponent)
-
-    def over(self, big: Node, binding: Binding, letters: list[str], scope: Scope) -> Tensor:
-        """A sum, least or greatest value over the first of `letters`, and so on inwards."""
-        if not letters:
-            return self.term(big, binding, scope)
-        span = binding.ranges[letters[0]]
-        size = ANY if isinstance(span, range) else size_of(span, scope.setting)
-        if size.is_Integer:
-            span = range(1, int(size) + 1)
-        if isinstance(span, range):
-            if span.stop - 1 in scope.setting.sizes.values():
-                size = sympy.Integer(span.stop - 1)
-            scopes = [scope.binding(letters[0], sympy.Integer(n), size) for n in span]
-            terms = [self.over(big, binding, letters[1:], inner) for inner in scopes] or [_ZERO]
-            if big.text == "sum":
-                return self.algebra.entrywise(sympy.Add, terms, "adds")
-            return reduce(lambda a, b: builtins.extreme(big.text, [a, b], self.algebra), terms)
-        bound = self.algebra.fresh_index()
-        term = self.over(big, binding, letters[1:], scope.binding(letters[0], bound, size))
-        if big.text == "sum":
-            return term.map(lambda value: summed(value, bound, size))
-        sign = 1 if big.text == "min" else -1
-        return scalar(sign * Least(sign * term.number(), bound, size))
-
-    def term(self, big: Node, binding: Binding, scope: Scope) -> Tensor:
-        def place(letter: str) -> Expr:
-            return scope.index(Node("NAME", letter, big.at))[0]
-
-        for i, _, j in binding.orders:
-            scope.subscripted(IDENTITY, [Node("NAME", letter, big.at) for letter in (i, j)], "This")
-        tests = [_in_order(place(i), relation, place(j)) for i, relation, j in binding.orders]
-        tests += [NonZero(entry("alpha", place(letter))) for letter in binding.support_only]
-        for chain in binding.conditions:
-            sides = [self.value(side, scope).number() for side in chain.parts[::2]]
-            for left, relation, right in zip(sides, chain.parts[1::2], sides[1:], strict=False):
-                tests.append(_holds(left - right, relation.text))
-        if tests and big.text != "sum":
-            raise UnreadableError(f"A condition under {big.text} is not read", big.at)
-        condition = sympy.Mul(*tests)
-        inner = replace(scope, condition=scope.condition * condition)
-        signed = [part for part in big.parts[:-1] if part.kind == "SIGN"] + [big.parts[-1]]
-        return self.sum(signed, inner).map(lambda value: condition * value)
-
-
-def _is_starred(left: Tensor, operator: str, right: Tensor) -> bool:
-    """`alpha * y` is entry by entry, as in NumPy."""
-    per_sample = left.shape == right.shape == (SIZES["N"],)
-    return operator == "*" and per_sample and left.is_row == right.is_row
-
-
-def _in_order(i: Expr, relation: str, j: Expr) -> Expr:
-    if relation in ("=", "!="):
-        return delta(i, j) if relation == "=" else 1 - delta(i, j)
-    first, second = (i, j) if "<" in relation else (j, i)
-    return Before(first, second) + (delta(i, j) if "=" in relation else 0)
-
-
-def _holds(difference: Expr, relation: str) -> Expr:
-    if relation == "in":
-        raise ShapeError("This set is not read")
-    if relation in ("=", "!="):
-        return 1 - NonZero(difference) if relation == "=" else NonZero(difference)
-    excess = difference if ">" in relation else -difference
-    return 1 - Positive(-excess) if "=" in relation else Positive(excess)

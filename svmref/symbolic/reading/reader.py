@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import sympy
 
-from svmref.symbolic.limits import MAX_CLAUSES, TooMuchWorkError
+from svmref.symbolic.limits import MAX_STEPS, TooMuchWorkError
 from svmref.symbolic.reading.builtins import FEATURE_MAPS, KERNELS
 from svmref.symbolic.reading.formulas import AXES, Chain, Formula, Problem, Statement
 from svmref.symbolic.reading.meaning import Definitions, Interpreter
@@ -112,8 +112,8 @@ class _ClauseReader:
 
     def chain(self, tree: Node) -> Chain:
         parts = _without_interval(tree.parts) if tree.kind == "chain" else (tree,)
-        if len(parts) > 2 * MAX_CLAUSES:
-            raise UnreadableError(f"A chain may have {MAX_CLAUSES} steps", tree.at)
+        if len(parts) > 2 * MAX_STEPS + 1:
+            raise UnreadableError(f"A chain may have {MAX_STEPS} steps", tree.at)
         name = ""
         while len(parts) > 2 and parts[1].text == "=" and self.is_only_a_name(parts[0], tree):
             name, parts = name or typeset(parts[0]), parts[2:]
@@ -184,6 +184,10 @@ def _with_shared_bounds(clauses: list[Clause]) -> list[Clause]:
 def _without_interval(parts: tuple[Node, ...]) -> tuple[Node, ...]:
     """Reads `a ∈ [0, C]` as `0 ≤ a ≤ C`."""
     match parts:
+        case (member, relation, Node("factor", parts=(interval, Node("script", "^")))) if (
+            relation.text == "in" and interval.kind == "bracket"
+        ):
+            return _without_interval((member, relation, interval))
         case (member, Node("REL", "in", at), Node("bracket", "[" | "(" as kind, _, (low, high))):
             relation = Node("REL", "<=" if kind == "[" else "<", at)
             return low, relation, member, relation, high

@@ -38,7 +38,7 @@ class Scope:
             return self.bound[letter]
         if letter.isdigit():
             return sympy.Integer(letter), ANY
-        if len(letter) > 1 or not letter.islower():
+        if len(letter.rstrip("'")) > 1 or not letter.islower():
             raise UnreadableError(f"{letter} is not an index", written.at)
         size = range_by_use(letter, self.whole, self.setting) or "N"
         return index(letter), size_of(size, self.setting)

@@ -39,7 +39,10 @@ class Layout:
 def lay_out(items: list[Item]) -> Layout:
     """In a problem the first clause is the objective, and the others are constraints."""
     items = _trimmed(_without_quantifiers(items))
-    sense, under, items = _heading(items)
+    sense, under, items = _heading(_without_name_of_optimum(items))
+    if sense and len(items) == 1 and isinstance(items[0], Group) and items[0].text == "\\{":
+        inside = items[0].items  # min {objective : constraints}
+        items = [Token("ST", "s.t.", item.at) if item.kind == "COLON" else item for item in inside]
     layout = Layout([], sense)
     in_variables = False
     for clause in _clauses(items, is_problem=sense is not None):
@@ -115,6 +118,16 @@ def _trimmed(items: list[Item]) -> list[Item]:
     ):
         end -= 1
     return items[start:end]
+
+
+def _without_name_of_optimum(items: list[Item]) -> list[Item]:
+    """Drops the left side of `(w*, b*) = argmin …`, unless the chain goes on to another side."""
+    equals = next((place for place, item in enumerate(items) if item.kind == "REL"), 0)
+    if not equals or items[equals].text != "=" or _heading(items)[0]:
+        return items
+    sense, _, rest = _heading(items[equals + 1 :])
+    objective = _clauses(rest, is_problem=True)[:1] if sense else []
+    return items[equals + 1 :] if objective and not _has_relation(objective[0].items) else items
 
 
 def _heading(items: list[Item]) -> tuple[str | None, list[list[Item]], list[Item]]:

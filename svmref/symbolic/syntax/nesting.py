@@ -4,15 +4,20 @@ TeX lets one write `\\frac12`, `x^2` and `|a||b|`. After this step the grammar s
 """
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from svmref.symbolic.limits import MAX_NESTING
 from svmref.symbolic.syntax.scanning import Token
+from svmref.symbolic.syntax.vocabulary import FUNCTIONS
 from svmref.symbolic.verdicts import UnreadableError
 
 CLOSERS = {"(": ")", "[": "]", "{": "}", "\\{": "\\}", "<": ">", "|": "|", "||": "||"}
 _HAS_TWO_INDICES = {"x", "X", "K", "k", "Q", "G", "H", "I", "delta", "sum"}
 _HAS_ENTRIES = {"u", "v", "w", "x", "y", "z", "E", "K", "alpha", "lambda", "xi"}
+_BARS = {"norm": "||", "abs": "|"}
+_POINTS = {"x", "z", "u", "v", "w", "phi"}
 _TAGS = {"*", "+", "-", "'", "T"}
 
 
@@ -80,6 +85,10 @@ class _Nester:
         return token.text == opener.text
 
     def starting_with(self, token: Token, before: list[Item], depth: int) -> list[Item]:
+        if token.kind == "BAR" and depth and before and self.is_lone_bar():
+            return [token._replace(kind="COLON")]  # as in ⟨u|v⟩ or L(w | X)
+        if token.text == "'" and before and before[-1].text in ("i", "j") and depth:
+            return [Token("NAME", before.pop().text + "'", token.at)]  # another index
         if token.kind == "BAR" and self.peek().kind == "BAR":
             self.take()
             token = token._replace(text="||")
@@ -89,7 +98,11 @@ class _Nester:
             return [Group("_", [token], token.at, "SCRIPT")]  # u1 is u_1
         if token.kind in ("OPEN", "BAR", "BARS") or self.opens_inner_product(token):
             items = self.sequence(token, depth + 1)
-            if token.text == "{" and (not items or (len(items) == 1 and items[0].kind != "NUMBER")):
+            is_argument = bool(before) and before[-1].text in FUNCTIONS
+            if token.text == "{" and is_argument and before[-1].text in _BARS:
+                return [Group(_BARS[before.pop().text], items, token.at)]
+            is_lone = len(items) == 1 and items[0].kind != "NUMBER" and not is_argument
+            if token.text == "{" and (is_lone or not items):
                 return items
             return [Group(token.text, items, token.at)]
         if token.kind in ("SUB", "SUP"):
@@ -102,9 +115,29 @@ class _Nester:
             return [token, self.argument(depth, whole_number=True)]
         if token.kind == "STACK":
             return self.stacked(token, depth)
-        if token.text == "*" and self.peek().kind in ("REL", "CLOSE", "COMMA", "SUP", "SUB", "EOF"):
+        if token.text == "*" and self.is_star(token):
             return [token._replace(kind="TAG")]
         return [token]
+
+    def is_star(self, asterisk: Token) -> bool:
+        """Whether it marks what comes before it, as in `w* + b`, and does not multiply."""
+        following = self.peek()
+        if following.kind in ("SIGN", "OP"):
+            return asterisk.glued and (following.text != "-" or not following.glued)
+        return following.kind in ("REL", "CLOSE", "COMMA", "SUP", "SUB", "TAG", "EOF")
+
+    def ahead(self) -> Iterator[Token]:
+        """The coming tokens at this level, up to the one that closes the enclosing bracket."""
+        level = 0
+        for token in reversed(self.waiting):
+            if level == 0:
+                yield token
+            level += (token.kind == "OPEN") - (token.kind == "CLOSE")
+            if level < 0:
+                return
+
+    def is_lone_bar(self) -> bool:
+        return next((t.kind for t in self.ahead() if t.kind in ("BAR", "CLOSE")), "") == "CLOSE"
 
     def holds_only_indices(self) -> bool:
         """Whether a square bracket is Python's indexing, as in `alpha[i]` or `x[i, k]`."""
@@ -112,14 +145,14 @@ class _Nester:
         return re.match(r"[i-l0-9](,[i-l0-9d])?\]", ahead) is not None
 
     def opens_inner_product(self, token: Token) -> bool:
-        """Whether a less-than sign starts `<u, v>`."""
+        """Whether a less-than sign starts `<u, v>`, and is not part of `a < b, c > d`."""
         if token.text != "<":
             return False
-        ahead = [later for later in self.waiting[:-40:-1] if later.kind in ("REL", "COMMA")]
-        if [later.text for later in ahead[:2]] != [",", ">"]:
+        coming = [*islice(self.ahead(), 40), self.end]
+        marks = [place for place, later in enumerate(coming) if later.kind in ("REL", "COMMA")]
+        if [coming[place].text for place in marks[:2]] != [",", ">"]:
             return False
-        after = self.peek(self.waiting[::-1].index(ahead[1]) + 1)
-        return after.kind != "NUMBER"
+        return coming[marks[1] + 1].kind not in ("NAME", "NUMBER") or coming[0].text in _POINTS
 
     def argument(self, depth: int, whole_number: bool = False) -> Group:
         while self.peek().kind == "GAP":
@@ -152,7 +185,10 @@ class _Nester:
             tags.append(Token("TAG", items.pop(0).text, mark.at))
         if not items and not tags:
             raise UnreadableError("This script is empty", mark.at)
-        return [*tags, Group(mark.text, items, mark.at, "SCRIPT")] if items else tags
+        after: list[Item] = []
+        if len(items) == 2 and items[0].text == "(" and items[1].text in ("T", "'"):  # x^{(i)T}
+            after.append(Token("TAG", items.pop().text, mark.at))
+        return [*tags, Group(mark.text, items, mark.at, "SCRIPT"), *after] if items else tags
 
     def rest_of_plain_script(self, mark: Token, base: str, first: Item, depth: int) -> list[Item]:
         """What plain text means by `K_ij`, `x^-1`, `sum_i,j`, `sum_i=1` and `min_w,b`."""

@@ -82,6 +82,8 @@ def _flattened(items: list[Item]) -> Iterator[Token]:
         elif item.kind in ("COMMA", "COLON", "BREAK", "AND"):
             if not (item.kind == "BREAK" and following and following.kind == "SIGN"):
                 yield item._replace(kind="_COMMA")
+        elif item.kind == "DOTS":
+            yield item._replace(kind="NAME")
         elif item.kind in ("FRAC", "SQRT"):
             yield item._replace(kind="_" + item.kind)
         else:

@@ -22,8 +22,9 @@ def _any_of(spellings: Iterator[str]) -> str:
 
 
 _PIECE = re.compile(
-    rf"""(?P<layout>(\\left\s*\\\{{\s*(?=\\begin)|\\(right|left)\s*\.|\\arg(?=\s*(\\[,;!])?\s*\\m)
-        |\\(label|tag|hspace|vspace|phantom|color|textcolor)\*?\{{[^{{}}]*\}}))
+    rf"""(?P<layout>(\\left\s*\\\{{\s*(?=\\begin)|\\(right|left)\s*\.
+        |\\?arg(?=\}}?(\s|\\[,;! ])*\\m(in|ax)|(\s|\\[,;! ])+m(in|ax))
+        |\\(label|tag|hspace|vspace|phantom|color|textcolor|overset|stackrel)\*?\{{[^{{}}]*\}}))
     |\\+(?P<edge>begin|end)\s*\{{(?P<environment>[A-Za-z]+)\*?\}}(\{{[lcr|@ 0-9]+\}})?
     |(?P<slashes>\\+)(?P<command>operatorname\*|[A-Za-z]+|\[-?[0-9.]+[a-z]{{2}}\]|[^\\]|$)
     |(?P<number>([0-9]+(\.[0-9]+)?|(?<![\w.)}}])\.[0-9]+)(e-?[0-9]{{1,2}}(?![0-9]))?)

@@ -66,9 +66,9 @@ def _name(name: str) -> str:
         return rf"\partial_{{{_name(name[3:])}}} L"
     if name in GREEK or name in ("infty", "max", "min", "exp", "log", "tanh"):
         return "\\" + name
-    if name == "ones":
-        return r"\mathbf{1}"
-    return name if len(name) == 1 else rf"\operatorname{{{name}}}"
+    if name in ("ones", "..."):
+        return r"\mathbf{1}" if name == "ones" else r"\dots"
+    return name if len(name.rstrip("'")) == 1 else rf"\operatorname{{{name}}}"
 
 
 def _scripted(base: str, scripts: tuple[Node, ...]) -> str:

@@ -12,9 +12,10 @@ GREEK = _all(
     "omega ell Gamma Delta Theta Lambda Phi Psi Omega Xi",
     "NAME",
 )
-FUNCTIONS = _all("exp log tanh sign abs norm diag dot", "NAME") | {
+FUNCTIONS = _all("exp log tanh sign abs norm diag dot relu", "NAME") | {
     "ln": ("NAME", "log"),
     "sgn": ("NAME", "sign"),
+    "ReLU": ("NAME", "relu"),
     "Abs": ("NAME", "abs"),
 }
 
@@ -53,8 +54,8 @@ COMMANDS: dict[str, Meaning] = {
     **_all("equiv coloneqq triangleq leftarrow gets", "REL", "="),
     **_all("in", "REL"),
     **_all("| Vert lVert rVert parallel", "BARS", "||"),
-    **_all("vert lvert rvert", "BAR", "|"),
-    **_all("mid colon", "COLON", ":"),
+    **_all("vert lvert rvert mid", "BAR", "|"),
+    **_all("colon", "COLON", ":"),
     **_all("{ lbrace", "OPEN", "\\{"),
     **_all("} rbrace", "CLOSE", "\\}"),
     **_all("lbrack", "OPEN", "["),
@@ -108,8 +109,8 @@ SIGNS: dict[str, Meaning] = {
 # Regular expressions, matched as whole words in any case.
 PHRASES: dict[str, Meaning] = {
     r"subject[\s~\\]+to(\s+(the\s+)?constraints?)?|such\s+that|s\.\s?t\b\.?|s/t|st": ("ST", "s.t."),
-    r"(arg\s+)min|minimi[sz]e": ("SENSE", "min"),
-    r"(arg\s+)max|maximi[sz]e": ("SENSE", "max"),
+    r"minimi[sz]e": ("SENSE", "min"),
+    r"maximi[sz]e": ("SENSE", "max"),
     r"for(\s+(all|each|every|any))?": ("FORALL", "for all"),
     r"over|with\s+respect\s+to|w\.r\.t\b\.?|wrt": ("WRT", "over"),
     r"where|with": ("WHERE", "where"),

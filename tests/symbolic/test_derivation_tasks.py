@@ -1,0 +1,186 @@
+"""How a derivation is judged: its steps, its form, near misses, and what is not judged."""
+# ruff: noqa: E501
+
+import pytest
+import sympy
+
+from svmref.checking.feedback import as_html
+from svmref.checking.outcome import State
+from tests.chapters.formula_variants import RIGHT
+from tests.symbolic.course import TASKS
+
+PAIRS = r"\sum_{i,j} \alpha_i \alpha_j y_i y_j x_i^T x_j"
+DUAL = rf"\sum_i \alpha_i - \frac12 {PAIRS}"
+LAGRANGIAN = r"\frac12 \|w\|^2 - \sum_i \alpha_i (y_i (w^T x_i + b) - 1)"
+SEPARATED = r"\text{ s.t. } y_i (w^T x_i + b) \ge 1"
+
+
+def judge(name, answer):
+    return TASKS[name].judge(answer)
+
+
+def exhibit(outcome, label):
+    return next(shown.text for shown in outcome.exhibits if shown.label == label)
+
+
+def test_every_task_has_three_differently_written_right_answers():
+    assert RIGHT.keys() == TASKS.keys()
+    assert all(len(set(map(str, answers))) >= 3 for answers in RIGHT.values())
+
+
+@pytest.mark.parametrize(("name", "answer"), [(n, a) for n in RIGHT for a in RIGHT[n]])
+def test_a_right_answer_passes(name, answer):
+    outcome = judge(name, answer)
+    assert outcome.passed, outcome.message
+    assert outcome.score == TASKS[name].points
+
+
+@pytest.mark.parametrize("name", [name for name in TASKS if TASKS[name].start])
+def test_restating_the_question_fails(name):
+    assert judge(name, TASKS[name].start).state is State.WRONG
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "mistake"),
+    [
+        ("hard_dual", r"\frac12 \|X^T (\alpha \odot y)\|^2 - 1^T \alpha", "negated"),
+        ("hard_dual", rf"2 \sum_i \alpha_i - {PAIRS}", "rescaled"),
+        ("hard_dual", DUAL.replace("x_i^T x_j", r"\|x_i\|^2"), "i-paired-with-i"),
+        ("hard_dual", r"\sum_i \alpha_i - \frac12 \|w\|^2", "unfinished"),
+        ("hard_dual", rf"{DUAL} + b - b", "unfinished"),
+        ("hard_dual", f"{DUAL} = {LAGRANGIAN}", "question-restated"),
+        ("distance", r"-|f(x)| / \|w\|", "negated"),
+        ("distance", r"\|x - z\|", "unfinished"),
+        ("hinge_objective", r"(w^T w + C \sum_j [1 - m_j]_+) / 2", "half-c"),
+        ("soft_primal_objective", r"\sqrt{w^T w} / 2 + C 1^T \zeta", "norm-not-squared"),
+        ("slack_from_alpha", r"C \xi_i = \alpha_i", "not-solved"),
+        ("w_from_alpha", r"w - \sum_i \alpha_i y_i x_i = 0", "not-solved"),
+        ("poly2_expansion", "1 + 2 u^T v + (u^T v)^2", "not-multiplied-out"),
+        ("poly2_expansion", "1 + u_1 v_1 (2 + u_1 v_1 + 2 u_2 v_2) + 2 u_2 v_2 + u_2^2 v_2^2", "not-multiplied-out"),
+        ("poly2_expansion", "k(u, v)", "not-multiplied-out"),
+        ("hard_primal", rf"\max -\frac12 \|w\|^2 {SEPARATED}", "negated"),
+        ("hard_primal", rf"\min 3 w^T w {SEPARATED}", "rescaled"),
+        ("box_constraint", r"C - \alpha_i - \mu_i = 0", "mu-left-in"),
+    ],
+)  # fmt: skip
+def test_a_near_miss_is_named_in_any_spelling(name, answer, mistake):
+    outcome = judge(name, answer)
+    assert (outcome.state, outcome.mistake) == (State.WRONG, mistake), outcome.message
+    assert outcome.cards
+
+
+@pytest.mark.parametrize(
+    ("name", "answer"),
+    [
+        ("hard_dual", "1 = 1"),
+        ("hard_dual", rf"{DUAL} + \sum_i \alpha_i y_i"),
+        ("hard_dual", rf"{DUAL} + (N - 2)(N - 3)(N - 4)"),
+        ("hard_dual", rf"\min_\alpha {DUAL}"),
+        ("hard_dual", rf"\max_\alpha {DUAL} s.t. \alpha_i \le C"),
+        ("hard_dual", r"1^T \alpha - \frac12 \alpha^T Q \alpha"),
+        ("hard_dual", r"1^T \alpha - \frac12 \alpha^T Q \alpha, \text{ where } Q = K"),
+        ("hard_dual", rf"{DUAL} \le 0"),
+        ("w_from_alpha", "w"),
+        ("w_from_alpha", "w = w"),
+        ("w_from_alpha", r"b = \sum_i \alpha_i y_i x_i"),
+        ("slack_from_alpha", r"\xi_j = \alpha_i / C"),
+        ("decision_function", "f(x)"),
+        ("bias_stationarity", r"\partial L / \partial b = 0"),
+        ("bias_stationarity", r"\sum_i \alpha_i y_i"),
+        ("bias_stationarity", "0 = 0"),
+        ("box_constraint", r"\alpha_i = \alpha_i"),
+        ("hard_primal", r"\frac12 \|w\|^2"),
+        ("hard_primal", rf"\min \|w\|^4 {SEPARATED}"),
+        ("smo_optimum", r"\alpha_j + y_j (E_i - E_j) / \eta"),
+        ("smo_optimum", r"\alpha_j^{new}"),
+    ],
+)
+def test_what_is_not_the_answer_earns_nothing(name, answer):
+    assert judge(name, answer).score == 0
+
+
+def test_the_first_false_step_is_shown_with_numbers():
+    lines = [LAGRANGIAN, r"\sum_i \alpha_i - \frac12 \|w\|^2", r"\sum_i \alpha_i - \|w\|^2", DUAL]
+    for answer in (lines, " = ".join(lines), [lines[0], *(f"= {line}" for line in lines[1:])]):
+        outcome = judge("hard_dual", answer)
+        assert outcome.state is State.WRONG
+        assert "Step 2 is the first" in outcome.message
+        assert "w = " in exhibit(outcome, "with")
+        assert exhibit(outcome, "left side") != exhibit(outcome, "right side")
+
+
+@pytest.mark.parametrize(
+    ("name", "step"),
+    [
+        ("hard_dual", "0"),
+        ("hard_dual", "1 = 1"),
+        ("hard_dual", "1 = 2"),
+        ("hard_dual", "(b + 1)^2 = b^2 + 2b + 1"),
+        ("hard_dual", r"w = \sum_i \alpha_i x_i"),
+        ("hard_dual", r"L = \|w\|^2"),
+        ("box_constraint", "C = C"),
+        ("box_constraint", r"\alpha_i - \mu_i = C"),
+        ("bias_stationarity", r"\partial L / \partial b = \sum_i \alpha_i"),
+        ("hard_primal", rf"\max \|w\| {SEPARATED}"),
+        ("hard_primal", "1 = 1"),
+    ],
+)
+def test_a_right_answer_does_not_pass_by_way_of_a_false_or_unrelated_step(name, step):
+    answer = TASKS[name].reference
+    assert judge(name, [answer]).passed
+    assert judge(name, [step, answer]).score == 0
+
+
+def test_a_step_that_divides_by_a_slack_fails_where_the_slack_is_zero():
+    step = rf"{DUAL} - \frac12 \sum_i \frac{{\alpha_i}}{{\xi_i}} \xi_i^2"
+    outcome = judge("squared_slack_dual", [step, TASKS["squared_slack_dual"].reference])
+    assert exhibit(outcome, "left side") == "divides by zero"
+
+
+def test_unreadable_and_undecided_answers_are_not_judged_wrong():
+    unreadable = judge("distance", r"\frac{|w^T x + b|}{\length w}")
+    undecided = judge("distance", r"\frac{\min(|w^T x + b|, 10^9)}{\|w\|}")
+    for outcome in (unreadable, undecided):
+        assert (outcome.state, outcome.score) == (State.NOT_JUDGED, 0)
+        assert "not judged wrong" in outcome.message
+    typed, caret = exhibit(unreadable, "you typed").splitlines()
+    assert typed[caret.index("^") :].startswith(r"\length")
+
+
+def test_a_string_without_the_r_prefix_is_understood():
+    answer = "\\sum_i \alpha_i - \frac12 (\alpha \\odot y)^\top K \\left(\alpha \\odot y\right)"
+    assert judge("hard_dual", answer).passed
+
+
+def test_a_sympy_answer_is_judged_for_its_form_too():
+    u1, u2, v1, v2 = sympy.symbols("u1 u2 v1 v2")
+    kernel = (u1 * v1 + u2 * v2 + 1) ** 2
+    assert judge("poly2_expansion", sympy.expand(kernel)).passed
+    assert judge("poly2_expansion", kernel).mistake == "not-multiplied-out"
+
+
+@pytest.mark.parametrize("blank", [..., None, "", " ", "...", [...], ["", ""]])
+def test_a_blank_is_not_attempted(blank):
+    assert judge("hard_dual", blank).state is State.NOT_ATTEMPTED
+
+
+@pytest.mark.parametrize("answer", [len, {"a": "b"}, [["b"]], True])
+def test_another_kind_of_value_is_told_what_to_give(answer):
+    assert "as a string" in judge("hard_dual", answer).message
+
+
+def test_the_formula_is_shown_as_it_was_read_and_markup_stays_text():
+    assert exhibit(judge("slack_from_alpha", "α_i/2C"), "read as") == r"\alpha_{i} / (2 C)"
+    assert "<img" not in as_html(judge("distance", "<img src=x onerror=alert(1)>"))
+
+
+def test_leaving_a_variable_out_passes_with_a_word():
+    outcome = judge("hard_primal", rf"\min_w \frac12 \|w\|^2 {SEPARATED}")
+    assert outcome.passed
+    assert "left `b` out" in outcome.message
+
+
+def test_a_derivation_has_a_limit_on_its_steps():
+    line = " = ".join([r"2/\|w\|"] * 11)
+    assert judge("band_width", [line] * 3).passed
+    assert "may have 30 steps" in judge("band_width", [line] * 4).message
