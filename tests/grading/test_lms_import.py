@@ -86,6 +86,13 @@ def test_moodle_in_each_of_its_layouts(course, joint, wrapper):
     assert course.origin("Étudiant B").lms_id == "32"
 
 
+def test_a_dot_hides_litter_but_no_student_and_no_notebook(course):
+    folder = ". Surname_1_assignsubmission_file"
+    names = [".work.ipynb", "._work.ipynb", ".DS_Store", ".ipynb_checkpoints/old.ipynb"]
+    course.take({f"{folder}/{name}": name for name in names})
+    assert course.files() == {"Surname/work.ipynb": ".work.ipynb"}
+
+
 def test_a_moodle_student_keeps_one_id_and_never_a_namesake_s(course):
     def sent(who, text):
         return {f"{who}_assignsubmission_file/{NOTEBOOK}": text}

@@ -180,6 +180,7 @@ def test_from_moodle_s_zip_to_its_worksheet(tmp_path):
     ]
     with zipfile.ZipFile(reports / "feedback.zip") as archive:
         assert archive.namelist() == [f"{name}/{TASK}.html" for name in folders]
+    assert "for want of --roster: upload-grades.csv" in publish(course, TASK, [CLASS[0]])[-1]
 
 
 def test_only_prose_is_typeset_and_what_fails_stays_readable():

@@ -44,7 +44,10 @@ class Imported:
                 f"Replaced, with the old work kept in superseded/: {listed(self.replaced)}."
             )
         if self.outdated:
-            lines.append(f"Not replaced, as a later attempt is here: {listed(self.outdated)}.")
+            lines.append(
+                f"Not replaced, as submitted/ has a later attempt: {listed(self.outdated)}. "
+                "To take this one, move that one away."
+            )
         return lines + self.remarks
 
 
@@ -130,7 +133,7 @@ def _file_attempt(attempt: Attempt, course: Path, target: Path, imported: Import
     with tempfile.TemporaryDirectory(dir=course, prefix=".svmref-") as scratch:
         unpacked = Path(scratch, assignment)
         digest, remarks = _unpack(attempt, unpacked)
-        imported.remarks += [f"{student}: {remark}" for remark in remarks]
+        imported.remarks += [f"{student}: {listed([remark])}" for remark in remarks]
         # Work sent by other means, say by email, still belongs to the student whom the LMS knows.
         identity = before if lms is Lms.PLAIN and before.lms_id else attempt.origin
         history = before.imported | {lms: (max(attempt.order, last_order), digest)}

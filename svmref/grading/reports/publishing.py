@@ -52,6 +52,8 @@ def publish(
         write_whole(upload, filled.content)
         summary.add_roster(filled)
         lines += [f"To upload:    {upload}", *_roster_lines(filled, summary)]
+    elif earlier := [file.name for file in folder.glob("upload-*")]:
+        lines.append(f"Not brought up to date, for want of --roster: {listed(earlier)}.")
     write_whole(folder / "grades.csv", _grades_table(summary))
     report = render("class.html", assignment=assignment, summary=summary, upload=upload)
     write_whole(folder / "index.html", report)
