@@ -99,9 +99,9 @@ KKT_CONDITIONS = ChoiceTask(
 
 
 def _some_multipliers(rng: Generator, n: int) -> Vector:
-    """All different, with a zero among them if there are many."""
+    """All different. Among many, one is zero and one is small but must still be counted."""
     if n > 8:
-        return np.append(0, rng.uniform(0.05, 3, n - 1).round(2))
+        return np.append([0, 0.004], rng.uniform(0.05, 3, n - 2).round(2))
     return rng.permutation((0.25, 0.5, 0.75, 1.25, 1.5, 2, 2.5, 3))[:n]
 
 
@@ -118,7 +118,8 @@ DUAL_OBJECTIVE = CodeTask(
     id="dual_objective",
     title="Evaluate the dual",
     hints=(
-        "αᵢ and yᵢ always travel together, so start with the vector `alpha * y`.",
+        "Multiplied out, the Lagrangian comes to the sum of the multipliers less half of ‖w‖².",
+        "‖w‖² is a double sum in which αᵢ and yᵢ travel together: start with `alpha * y`.",
         "For any vector v, the double sum of vᵢvⱼKᵢⱼ is `v @ K @ v`.",
     ),
     cases=_dual_cases,
@@ -274,7 +275,7 @@ ALPHAS_BY_HAND = HandTask(
     title="Find five multipliers by hand",
     points=2,
     hints=(
-        "Work out the five functional margins. Complementary slackness settles two multipliers.",
+        "Work out the five functional margins. A constraint with room to spare has no price.",
         "Stationarity in w gives two equations and stationarity in b a third.",
         "At the optimum the dual's value equals the primal's, which is a check on your α.",
     ),
@@ -314,7 +315,7 @@ PRIMAL_AND_DUAL = ChoiceTask(
     id="primal_and_dual",
     title="Primal against dual",
     hints=(
-        "Count the variables: the primal's are w and b, and the dual has one for each constraint.",
+        "What does each multiplier belong to, and how many of those are there?",
         "In a game, would you rather move first or second? Here the inner player moves second.",
     ),
     true={

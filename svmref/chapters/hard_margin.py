@@ -116,6 +116,19 @@ PRIMAL_QP = CodeTask(
             ("functional-margin",),
         ),
         Mistake(
+            "margin-of-zero",
+            "Your constraints ask for margins of at least 0, which w = 0 meets at no cost.",
+            _qp_with(h=lambda h, X, y: 0 * h),
+            ("hard-primal", "canonical-scaling"),
+        ),
+        Mistake(
+            "bias-first",
+            "Your z begins with the bias. Here it comes last.",
+            _qp_with(P=lambda P, X, y: P[::-1, ::-1], G=lambda G, X, y: np.roll(G, 1, axis=1)),
+            ("hard-primal",),
+            convention=True,
+        ),
+        Mistake(
             "bias-subtracted",
             "Your constraints use w·x − b. In this course the bias is added.",
             _qp_with(G=lambda G, X, y: np.column_stack([G[:, :-1], y])),
@@ -131,7 +144,7 @@ def _solver_outputs(rng: Generator) -> Iterator[Case]:
     shapes = ((5, 2), (5, 2), (6, 2), (6, 3), (7, 4), (10, 1), (12, 5))
     for (n, d), noise in zip(shapes, cycle((4e-10, -4e-10))):
         y = np.concatenate([[1.0, -1.0], samples.signs(rng, n - 2)])
-        m = np.concatenate([[1, 1, 1.015625, 2], samples.pick(rng, (1, 1.5, 2, 4), n - 4)])
+        m = np.concatenate([[1, 1, 1.0101, 2], samples.pick(rng, (1, 1.5, 2, 4), n - 4)])
         order, (w, b) = rng.permutation(n), samples.hyperplane(rng, d)
         w = 2 * np.sign(w) if d == 1 else w  # then one point lies at a distance of exactly 1
         X = samples.points_scoring(rng, (y * m)[order], w, b)
@@ -154,17 +167,25 @@ ON_MARGIN = CodeTask(
     mistakes=(
         Mistake(
             "exact-equality",
-            "You test for exactly 1. A solver's answer is off in its last digits, so none passes.",
+            "You find no point at all. A solver's answer is off in its last digits: is your test "
+            "for exactly 1, or tighter than that noise?",
             lambda X, y, w, b: y * (X @ w + b) == 1,
             ("support-tolerance",),
         ),
         Mistake(
             "margin-below-one",
-            "You picked the points with yf < 1. Under a hard margin there are none: those you "
-            "found are on the margin and happened to be rounded down, and you miss the rest.",
+            "You find only the points whose margin was rounded down to just below 1, as a test "
+            "such as yf < 1 does. Those that were rounded up are on the margin too.",
             lambda X, y, w, b: y * (X @ w + b) < 1,
             ("hard-support-vectors", "support-tolerance"),
             also=(lambda X, y, w, b: y * (X @ w + b) <= 1,),
+        ),
+        Mistake(
+            "tolerance-too-wide",
+            "You include a point that is near the margin line but not on it. Your tolerance need "
+            "only cover the solver's noise.",
+            lambda X, y, w, b: abs(y * (X @ w + b) - 1) < 0.1,
+            ("support-tolerance",),
         ),
         Mistake(
             "labels-lost",
@@ -224,6 +245,13 @@ def _with_margin(X: Matrix, y: Labels, formula: Any) -> Fields:
     return right | {"margin": formula(norm(right["w"]))}
 
 
+def _in_whole_numbers(X: Matrix, y: Labels) -> Fields:
+    """The line with the smallest whole-number w, or with twice that if it is the right one."""
+    whole = np.rint(_hard_margin(X, y)["w"] * 2520).astype(int)  # no denominator is above 9
+    scale = 2520 / np.gcd(*whole)
+    return _hard_margin(X, y, scale=2 if scale == 1 else scale)
+
+
 HARD_MARGIN_BY_HAND = HandTask(
     id="hard_margin_by_hand",
     title="Solve five points by hand",
@@ -258,11 +286,12 @@ HARD_MARGIN_BY_HAND = HandTask(
             ("hyperplane", "hard-primal"),
         ),
         Mistake(
-            "unit-normal",
-            "The line is right, but you scaled w to length 1. The problem scales it so that the "
-            "support vectors have functional margin 1.",
+            "line-not-scaled",
+            "The line is right, but not its scale. The problem scales w and b so that the support "
+            "vectors have functional margin 1.",
             lambda X, y: _hard_margin(X, y, scale=_hard_margin(X, y)["margin"]),
             ("canonical-scaling",),
+            also=(_in_whole_numbers,),
         ),
     ),
 )

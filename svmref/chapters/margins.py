@@ -23,14 +23,17 @@ def _points_and_planes(rng: Generator) -> Iterator[Case]:
         yield Case(samples.points(rng, n, d), *samples.hyperplane(rng, d))
     w, b = samples.hyperplane(rng, 3)
     yield Case(samples.points_scoring(rng, np.array([0.0, -0.125, 0.125, -7, 9]), w, b), w, b)
+    yield Case(samples.points(rng, 5, 3), w / 16, b)  # ‖w‖ < 1
 
 
 def _with_least_margins(rng: Generator, least: tuple[float, ...]) -> Iterator[Case]:
-    """One point has the least functional margin, and it is of each class in turn."""
-    for (n, d), smallest, label in zip(samples.SHAPES, cycle(least), cycle((1, -1))):
+    """One point has the least functional margin. Its class and its place take turns."""
+    for (n, d), smallest, label, place in zip(
+        samples.SHAPES, cycle(least), cycle((1, -1)), cycle((0, 1, -1))
+    ):
         y, (w, b) = samples.labels(rng, n), samples.hyperplane(rng, d)
         m = max(smallest, -0.5) + samples.pick(rng, (0.25, 0.75, 1, 2, 3.5), n)
-        m[rng.choice(np.flatnonzero(y == label))] = smallest
+        m[place], y = smallest, y * label * y[place]
         yield Case(samples.points_scoring(rng, y * m, w, b), y, w, b)
 
 
@@ -196,7 +199,7 @@ FOOT_BY_HAND = HandTask(
     points=1.5,
     hints=(
         "Work out the score and ‖w‖ first. Both are whole numbers.",
-        "From x, walk along the unit vector w/‖w‖ for the distance you found. Which way raises "
+        "From x, walk along the unit vector w/‖w‖ for the distance you found. Which way takes "
         "the score to 0?",
         "Test your foot: its score must be exactly 0.",
     ),
@@ -242,7 +245,7 @@ GEOMETRIC_MARGIN = CodeTask(
         "Turn each such product into a length, as you did for `distances`, but keep its sign.",
         "The classifier is only as safe as its worst point.",
     ),
-    cases=lambda rng: _with_least_margins(rng, (0.5, -2, 2.5, -1.5, 0.25)),
+    cases=lambda rng: _with_least_margins(rng, (0.5, -2, 12, -1.5, 0.25)),
     solution=margins.geometric_margin,
     mistakes=(
         Mistake(
@@ -281,6 +284,12 @@ GEOMETRIC_MARGIN = CodeTask(
                 lambda X, y, w, b: max(y * (X @ w + b)) / norm(w),
                 lambda X, y, w, b: y * (X @ w + b) / norm(w),
             ),
+        ),
+        Mistake(
+            "column-times-row",
+            "You multiplied a column by a row, which pairs every label with every score.",
+            lambda X, y, w, b: np.min(y[:, None] * (X @ w + b)) / norm(w),
+            ("functional-margin",),
         ),
         Mistake(
             "assumed-canonical",

@@ -28,7 +28,8 @@ def _every_region(rng: Generator) -> Iterator[tuple[Matrix, Labels, Vector, floa
         np.append((2, 0.5, -1.5), samples.pick(rng, off_kink, n - 3)) for n, _ in samples.SHAPES
     ]
     margins += [np.array(m) for m in ((1, 0, -1, 3, 0.5), (1, 1, -2, 0, 4), (1.5, 2, 3, 4, 6))]
-    for m, d in zip(margins, [d for _, d in samples.SHAPES] + [3, 4, 3], strict=True):
+    margins.append(np.array([1 - 2**-11, 1 + 2**-11, 0.5, -1, 2]))  # either side of the kink
+    for m, d in zip(margins, [d for _, d in samples.SHAPES] + [3, 4, 3, 3], strict=True):
         y, (w, b) = samples.labels(rng, len(m)), samples.hyperplane(rng, d)
         yield samples.points_scoring(rng, y * rng.permutation(m), w, b), y, w, b
 
@@ -64,6 +65,18 @@ SLACK_MISTAKES = (
         "points' errors. Slack stops at 0.",
         lambda X, y, w, b: 1 - y * (X @ w + b),
         ("optimal-slack",),
+    ),
+    Mistake(
+        "room-to-spare-charged",
+        "You charge a point for being beyond its margin as well as for falling short of it.",
+        lambda X, y, w, b: abs(1 - y * (X @ w + b)),
+        ("optimal-slack", "hinge-loss"),
+    ),
+    Mistake(
+        "misclassified-only",
+        "You give slack to the misclassified points alone. Those inside the margin need it too.",
+        lambda X, y, w, b: _hinge(y * (X @ w + b)) * (y * (X @ w + b) < 0),
+        ("slack-not-misclassified",),
     ),
     Mistake(
         "signs-for-scores",
@@ -114,6 +127,14 @@ SLACKS = CodeTask(
             "You divided by ‖w‖. Slack is measured in score, where the margin lines are at ±1.",
             lambda X, y, w, b: _hinge(y * (X @ w + b) / norm(w)),
             ("optimal-slack", "functional-margin"),
+        ),
+        Mistake(
+            "max-for-maximum",
+            "You return only the largest slack. `np.max(a, 0)` reads the 0 as an axis; "
+            "`np.maximum` compares entry by entry.",
+            lambda X, y, w, b: np.max(1 - y * (X @ w + b)),
+            ("optimal-slack",),
+            also=(lambda X, y, w, b: np.max(_hinge(y * (X @ w + b))),),
         ),
         Mistake(
             "slacks-added-up",
@@ -394,7 +415,7 @@ def _with_a_table_of_margins(X: Matrix, y: Labels, w: Vector, b: float, C: float
 
 SUBGRADIENT = CodeTask(
     id="subgradient",
-    title="Find a way downhill",
+    title="Find a subgradient",
     points=2,
     hints=(
         "Differentiate term by term. Where a point has no slack, its term is flat.",
@@ -433,6 +454,16 @@ SUBGRADIENT = CodeTask(
             "The slack's part has the wrong sign. Slack falls as the margin rises.",
             lambda s, X, w, b, C: (w + C * s @ X, C * s.sum()),
             lambda s, X, w, b, C: (w + C * s @ X, -C * s.sum()),
+        ),
+        _gradient_mistake(
+            "negated",
+            "You returned the way downhill. A gradient points uphill, and descent subtracts it.",
+            lambda s, X, w, b, C: (C * s @ X - w, C * s.sum()),
+        ),
+        _gradient_mistake(
+            "bias-held-fixed",
+            "Your `db` is always 0. The bias is not penalised, but it is in every slack.",
+            lambda s, X, w, b, C: (w - C * s @ X, 0),
         ),
         _gradient_mistake(
             "bias-sign",

@@ -19,7 +19,9 @@ _LOOKS = {
     State.RIGHT: ("✓", "0,158,115"),
     State.NOT_JUDGED: ("?", BLUE),
 }
-_VERBATIM = "background:none;color:inherit;font-family:var(--jp-code-font-family,monospace)"
+_VERBATIM = (
+    "background:none;color:inherit;padding:0;font-family:var(--jp-code-font-family,monospace)"
+)
 
 
 def headline(outcome: Outcome) -> str:
@@ -69,9 +71,9 @@ def sentence_html(text: str) -> str:
 def _row(exhibit: Exhibit) -> str:
     text = escape(exhibit.text, quote=False)
     if exhibit.maths:
-        shown = rf"<div>\(\displaystyle {text}\)</div>"
+        shown = rf'<div style="padding:.3em 0">\(\displaystyle {text}\)</div>'
     else:
-        style = f"{_VERBATIM};margin:0;padding:0;border:0;white-space:pre-wrap"
+        style = f"{_VERBATIM};margin:0;border:0;white-space:pre-wrap"
         shown = f'<pre style="{style}">{text}</pre>'
     label = (
         f'<div style="flex:0 0 7.5em;text-align:right;opacity:.75">{escape(exhibit.label)}</div>'

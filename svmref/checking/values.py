@@ -90,7 +90,7 @@ def _shape_fault(found: tuple[int, ...], wanted: tuple[int, ...]) -> str:
 def _selection(value: Any, size: int) -> Selection:
     entries = numbers(value)
     if entries.squeeze().ndim > 1 and entries.size:
-        raise MisshapenError(_shape_fault(entries.shape, (size,)))
+        raise MisshapenError(f"is a table of shape {entries.shape}, and not indices or a mask")
     entries = entries.ravel()
     # Three or more 0s and 1s repeat a number, so they cannot be meant as indices.
     if len(entries) == size > 2 and np.isin(entries, (0, 1)).all():
