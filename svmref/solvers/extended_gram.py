@@ -17,7 +17,7 @@ _MAX_WORK = 4e9
 
 
 def is_within_reach(X: Matrix, beta: Vector) -> bool:
-    return _GAIN < 1 and np.count_nonzero(beta) * (X.size + 20 * len(X)) <= _MAX_WORK
+    return _GAIN < 1 and int(np.count_nonzero(beta)) * (X.size + 20 * len(X)) <= _MAX_WORK
 
 
 class ExtendedGram(Gram):

@@ -99,7 +99,7 @@ def _given_space(K: Matrix) -> Space:
     K = (K + K.T) / 2
     # Rounding can push an eigenvalue below 0. The lift that mends it measures that rounding.
     sizes: Vector = np.maximum(K.diagonal(), abs(float(K.trace())) / len(K) or 1e-300)
-    for error in 4 * math.sqrt(len(K)) * 10.0 ** np.arange(0, 7, 1.5):
+    for error in 4.0 ** np.array([1, 2, 3, 4, 6, 8, 10, 13]):
         lifted = K.copy()
         lifted.reshape(-1)[:: len(K) + 1] += error * EPSILON * sizes
         if not dpotrf(lifted.T, lower=True, overwrite_a=True, clean=False)[1]:
