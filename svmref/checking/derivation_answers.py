@@ -74,6 +74,17 @@ class Answer(ABC):
     def mistake(self, name: str, advice: str, convention: bool = False) -> Mistake:
         return Mistake(name, advice, None, self.task.cards, convention)
 
+    def unsummed_index(self, given: Formula, wanted: Formula) -> Mistake | None:
+        free = [self.context.free_ranges(f.expr) for f in (given, wanted)]
+        letters = [letter for letter, _ in free[0] if len(letter) == 1]
+        if not letters or any(len(letter) == 1 for letter, _ in free[1]):
+            return None
+        advice = (
+            f"Yours depends on the index {letters[0]}, since no sum runs over it there. A sum ends "
+            "at the next + or −, unless brackets hold it together."
+        )
+        return self.mistake("index-not-summed", advice)
+
     def stated(self, chains: Sequence[Chain]) -> list[Chain]:
         return [chain for chain in chains if chain not in self.definitions]
 
@@ -90,12 +101,13 @@ class FormulaAnswer(Answer):
 
     def chains_of(self, line: Line) -> Sequence[Chain]:
         if isinstance(line, Statement):
-            return line.chains
+            joints = [chain.joint for chain in line.chains]
+            start = joints.index("ST") if "ST" in joints else len(joints)
+            return [*line.chains[:start], *_as_asides(line.chains[start:])]
         is_right = proves_equal(line.objective, self.read(self.task.reference), self.context)
         if line.sense != self.task.sense and (is_right or line.constraints):
             raise WrongKindError("Give the formula alone, with no min, max or constraints.")
-        asides = [replace(chain, joint="WHERE") for chain in line.constraints]
-        return [Chain((line.objective,), latex=line.objective.latex), *asides]
+        return [Chain((line.objective,), latex=line.objective.latex), *_as_asides(line.constraints)]
 
     def read(self, text: str) -> Formula:
         return read_formula(text, self.task.setting)
@@ -123,7 +135,7 @@ class FormulaAnswer(Answer):
         is_unsolved = subject and subject in self.last.names and not self.last.sides[0].is_symbol
         if is_unsolved and self.last.relations and proves_implied([], [self.last], self.working):
             return self.mistake("not-solved", "This equation is true, but it is not solved yet.")
-        return None
+        return self.unsummed_index(self.final, self.read(self.task.reference))
 
 
 class RelationAnswer(Answer):
@@ -207,7 +219,7 @@ class ProblemAnswer(Answer):
             return self.mistake("negated", "Keep the sense that the question asks for.", True)
         if comparison.proved and Convention.RESCALED in comparison.conventions:
             return self.mistake("rescaled", "Keep the scale that the question asks for.", True)
-        return None
+        return self.unsummed_index(self.final.objective, self.read(self.task.reference).objective)
 
     def remarks_if_right(self) -> list[str]:
         missing = self.read(self.task.reference).variables - self.final.variables
@@ -215,6 +227,11 @@ class ProblemAnswer(Answer):
             return []
         names = " and ".join(f"`{name}`" for name in sorted(missing))
         return [f"You left {names} out from under {self.final.sense}. It is chosen too."]
+
+
+def _as_asides(constraints: Sequence[Chain]) -> list[Chain]:
+    """Constraints that follow an objective must be true, but they are not the answer."""
+    return [replace(chain, joint="WHERE") for chain in constraints]
 
 
 def _are_equivalent(left: Sequence[Chain], right: Sequence[Chain], context: Context) -> bool:

@@ -1,6 +1,6 @@
 """Judges a derivation, and words the result: its steps first, then its last line."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from svmref.checking.derivation import DerivationTask
 from svmref.checking.derivation_answers import Answer, WrongKindError, answer_to
@@ -12,11 +12,14 @@ from svmref.symbolic.limits import MAX_STEPS
 from svmref.symbolic.problems import ProblemComparison
 from svmref.symbolic.reading.formulas import Problem, Statement
 from svmref.symbolic.reading.reader import read_lines
+from svmref.symbolic.syntax.typesetting import typeset_relation
 from svmref.symbolic.verdicts import Comparison, UnreadableError
 
 _NOT_WRONG = "Your answer was not judged wrong, but it earns nothing until it can be checked."
-_SIMPLIFY = "Write it more plainly: multiply out, cancel, and leave out roots that you do not need."
+_SIMPLIFY = "Write it more plainly, with as few roots, bars and max or min as you can."
 _EXCERPT = 36
+_LONGEST_ROW = 160  # characters of LaTeX
+_VALUES_IN_A_ROW = 4
 
 
 def judge(task: DerivationTask, text: str) -> Outcome:
@@ -32,7 +35,10 @@ def judge(task: DerivationTask, text: str) -> Outcome:
     if sum(map(_length, lines)) > MAX_STEPS:
         advice = f"A derivation may have {MAX_STEPS} steps. Leave out the small ones."
         return task.outcome(State.NOT_JUDGED, advice, _NOT_WRONG)
-    shown = [Exhibit("read as", line.latex, maths=True) for line in lines]
+    shown = [
+        Exhibit("" if number else "read as", row, maths=True)
+        for number, row in enumerate(row for line in lines for row in _rows(line))
+    ]
     try:
         answer = answer_to(task, lines)
     except WrongKindError as error:
@@ -51,6 +57,19 @@ def judge(task: DerivationTask, text: str) -> Outcome:
         if not step.check.proved:
             doubtful = number, step
     return _doubtful_step(task, *doubtful, shown) if doubtful and ending.passed else ending
+
+
+def _rows(line: Statement | Problem) -> Iterator[str]:
+    """The line as it was read, with a row for each step if it is long."""
+    if isinstance(line, Problem) or len(line.latex) <= _LONGEST_ROW:
+        yield line.latex
+        return
+    for chain in line.chains:
+        if len(chain.latex) <= _LONGEST_ROW:
+            yield chain.latex
+            continue
+        yield (f"{chain.name} = " if chain.name else "") + chain.sides[0].latex
+        yield from (f"{typeset_relation(sign)} {side.latex}" for _, sign, side in chain.links)
 
 
 def _length(line: Statement | Problem) -> int:
@@ -110,7 +129,9 @@ def _numbers(comparison: Comparison, left: str, right: str) -> list[Exhibit]:
     found = comparison.counterexample
     if found is None:
         return []
-    values = "\n".join(f"{name} = {value}" for name, value in found.values.items())
+    each = [f"{name} = {value}" for name, value in found.values.items()]
+    starts = range(0, len(each), _VALUES_IN_A_ROW)
+    values = "\n".join(",  ".join(each[start : start + _VALUES_IN_A_ROW]) for start in starts)
     rows = [
         ("with", values),
         (left if found.right else "the step", found.left),

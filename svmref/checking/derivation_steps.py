@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import takewhile
+from itertools import pairwise
 
 from svmref.checking.derivation import DerivationTask
 from svmref.symbolic.equality import check_link, proves_equal, proves_implied
@@ -94,21 +94,16 @@ def side_steps(
 
 def conclusion(task: DerivationTask, chains: Sequence[Chain]) -> tuple[list[Chain], list[Chain]]:
     """The earlier lines, and the closing relations that together are the answer."""
-    *earlier, last = chains
+    last = chains[-1]
     reduced = _without_unwanted_sides(task, last)
     closing = [reduced]
-    if last.joint != "SO" and reduced is last:
-
-        def belongs(chain: Chain) -> bool:
-            return bool(chain.relations and chain.names) and chain.names.isdisjoint(
-                task.form.without
-            )
-
-        for chain in takewhile(belongs, earlier[::-1]):
-            closing.insert(0, earlier.pop())
-            if chain.joint == "SO":
-                break
-    return earlier if reduced is last else [*earlier, last], closing
+    for chain, following in reversed(list(pairwise(chains))):
+        if not (chain.relations and chain.names) or chain.names.intersection(task.form.without):
+            continue
+        if following.joint == "SO":
+            break
+        closing.insert(0, chain)
+    return [chain for chain in chains if not any(chain is c for c in closing)], closing
 
 
 def _without_unwanted_sides(task: DerivationTask, chain: Chain) -> Chain:

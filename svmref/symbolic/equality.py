@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from svmref.symbolic.limits import TooMuchWorkError
-from svmref.symbolic.proving.context import Context, Ranges
+from svmref.symbolic.proving.context import Condition, Context, Ranges
 from svmref.symbolic.proving.counterexamples import where_conditions_differ, where_formulas_differ
 from svmref.symbolic.proving.normal_form import normal_form
 from svmref.symbolic.proving.operations import NoValueError
@@ -110,8 +110,16 @@ def _attempt(prove: Callable[[], bool]) -> Comparison:
 
 def _implies(premises: Sequence[Chain], claims: Sequence[Chain], context: Context) -> bool:
     known = [c for chain in premises for c in context.conditions_of(chain)]
+    known = list(dict.fromkeys([*known, *(piece for c in known for piece in context.split(c))]))
+
+    def is_implied(claim: Condition) -> bool:
+        if follows(claim, context, known):
+            return True
+        return bool(premises) and follows(claim, context.assuming(premises))
+
     return all(
-        follows(claim, context, known) or (premises and follows(claim, context.assuming(premises)))
+        is_implied(claim)
+        or all(piece != claim and is_implied(piece) for piece in context.split(claim))
         for chain in claims
         for claim in context.conditions_of(chain)
     )

@@ -24,6 +24,7 @@ RIGHT = {
         r"\|x - z\| = |t| \, \|w\| = \frac{|w^\top x + b|}{\|w\|}",
         "d = abs(w.x + b) / norm(w)",
         "|w·x + b| / ‖w‖",
+        "np.abs(np.dot(w, x) + b) / np.linalg.norm(w)",
         r"\text{distance} = \left|\frac{\langle w, x_0\rangle + b}{\sqrt{\sum_k w_k^2}}\right|",
         r"d(x) = \frac{|\sum_{j=1}^D w_j x_j + b|}{\sqrt{w \cdot w}}",
         r"\left\|\frac{w^Tx+b}{\|w\|^2}w\right\|",
@@ -37,6 +38,7 @@ RIGHT = {
     ],
     "hard_primal": [
         r"\min_{w, b} \frac12 \|w\|^2 \quad \text{subject to} \quad y_i (w^\top x_i + b) \ge 1",
+        r"\min \frac12 \|w\|^2 \text{ s.t. } \min_i y_i (w \cdot x_i + b) \ge 1",
         "minimize w.w/2 s.t. 1 - y_i(w.x_i + b) <= 0 for all i",
         r"\begin{aligned} \underset{\mathbf w, w_0}{\text{minimise}} \quad & \tfrac12 \mathbf w^T\mathbf w \\"
         r" \text{s.t.} \quad & y_i(\mathbf w^T\mathbf x_i + w_0) - 1 \geq 0, \quad i = 1, \dots, n \end{aligned}",
@@ -108,6 +110,7 @@ RIGHT = {
         r"g(\alpha) = \sum_i\alpha_i - \frac12\Big\|\sum_i\alpha_iy_ix_i\Big\|^2",
         r"D(\alpha) = e^T\alpha - \frac12\alpha^TQ\alpha \text{ where } Q_{ij} = y_iy_j\,x_i\cdot x_j",
         r"\max_\alpha \sum_i\alpha_i - \frac12\sum_i\alpha_i^2\|x_i\|^2 - \sum_{i<j}\alpha_i\alpha_jy_iy_jx_i^Tx_j",
+        r"g(α) = α·1 − \frac12 α^T Y K Y α \text{ s.t. } \alpha_i \ge 0, \sum_i \alpha_i y_i = 0",
         "Σᵢ αᵢ − ½ Σᵢ Σⱼ αᵢαⱼyᵢyⱼ⟨xᵢ, xⱼ⟩",
         "sum_i alpha_i - 1/2 sum_ij alpha_i alpha_j y_i y_j K_ij",
         [
@@ -123,6 +126,7 @@ RIGHT = {
             r"0 \le \alpha_i \le C",
         ],
         r"C \geq \lambda_j \geq 0",
+        [r"\alpha_i \ge 0", r"\mu_i \ge 0 \implies \alpha_i \le C"],
         r"\alpha_i \in [0, C] \quad \forall i",
         [r"\alpha_i \ge 0", r"C - \alpha_i \ge 0"],
         r"\alpha_i + \mu_i = C,\ \alpha_i, \mu_i \ge 0 \Rightarrow 0 \leq \boldsymbol\alpha \leq C\mathbf 1",

@@ -60,6 +60,8 @@ def test_restating_the_question_fails(name):
         ("poly2_expansion", "k(u, v)", "not-multiplied-out"),
         ("hard_primal", rf"\max -\frac12 \|w\|^2 {SEPARATED}", "negated"),
         ("hard_primal", rf"\min 3 w^T w {SEPARATED}", "rescaled"),
+        ("soft_primal_objective", r"\frac12 \|w\|^2 + C \xi_i", "index-not-summed"),
+        ("hard_lagrangian", r"\frac12 \|w\|^2 - \sum_i \alpha_i m_i + \alpha_i", "index-not-summed"),
         ("box_constraint", r"C - \alpha_i - \mu_i = 0", "mu-left-in"),
     ],
 )  # fmt: skip
@@ -184,3 +186,9 @@ def test_a_derivation_has_a_limit_on_its_steps():
     line = " = ".join([r"2/\|w\|"] * 11)
     assert judge("band_width", [line] * 3).passed
     assert "may have 30 steps" in judge("band_width", [line] * 4).message
+
+
+def test_a_long_chain_is_shown_one_step_to_a_row():
+    lines = RIGHT["hard_dual"][0]
+    rows = [shown.text for shown in judge("hard_dual", lines).exhibits]
+    assert [row.startswith("=") for row in rows] == [line.startswith("=") for line in lines]

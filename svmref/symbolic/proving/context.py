@@ -9,7 +9,16 @@ from typing import NamedTuple
 import sympy
 from sympy import Expr, Symbol
 
-from svmref.symbolic.reading.formulas import AXES, SIZES, Before, Chain, Formula, Guard, Least
+from svmref.symbolic.reading.formulas import (
+    AXES,
+    SIZES,
+    Before,
+    Chain,
+    Formula,
+    Guard,
+    Least,
+    index,
+)
 from svmref.symbolic.reading.reader import read_statement
 from svmref.symbolic.reading.scope import size_of
 from svmref.symbolic.reading.tensors import ANY
@@ -17,6 +26,7 @@ from svmref.symbolic.setting import Setting
 from svmref.symbolic.verdicts import UnreadableError
 
 Ranges = tuple[tuple[str, Expr], ...]  # each index, and the size that it runs over
+_MOST_SPLITS = 3
 
 
 class Condition(NamedTuple):
@@ -89,6 +99,26 @@ class Context:
             difference, relation, shape = sympy.Sum(difference**2, *known), ">", ()
         ranges = self.free_ranges(difference, shape=shape)
         return Condition(difference, relation, ranges, left.guards + right.guards)
+
+    def split(self, condition: Condition, depth: int = 0) -> list[Condition]:
+        """`a ≥ max(b, c)` is two conditions, and `min_i a_i ≥ 1` is one for every i."""
+        expr, relation, ranges, guards = condition
+        for term in sympy.Add.make_args(expr) if ">" in relation and depth < _MOST_SPLITS else ():
+            scale, extreme = term.as_coeff_Mul()
+            wider = ranges
+            if extreme.func is (sympy.Min if scale > 0 else sympy.Max):
+                options = extreme.args
+            elif extreme.func is sympy.Abs and scale < 0:
+                options = (extreme.args[0], -extreme.args[0])
+            elif extreme.func == Least and scale > 0:
+                each, bound, size = extreme.args
+                free = index(f"each{depth}")
+                options, wider = (each.xreplace({bound: free}),), (*ranges, (free.name, size))
+            else:
+                continue
+            parts = [Condition(expr - term + scale * o, relation, wider, guards) for o in options]
+            return [piece for part in parts for piece in self.split(part, depth + 1)]
+        return [condition]
 
     def symbols_behind(self, expr: Expr) -> set[str]:
         names = symbols_in(expr)

@@ -85,7 +85,8 @@ class Scope:
             return "", self.subscripted(IDENTITY, indices, name)
         if name == "e" and not indices:
             return "", scalar(sympy.E)
-        raise UnreadableError(f"The symbol {name} has no meaning here", at)
+        advice = r"; the multipliers are \alpha" if name == "a" and indices else ""
+        raise UnreadableError(f"The symbol {name} has no meaning here{advice}", at)
 
     def is_sample(self, written: Node) -> bool:
         """Whether `x_i` is sample i, rather than coordinate i of the point x."""

@@ -22,7 +22,7 @@ def _any_of(spellings: Iterator[str]) -> str:
 
 
 _PIECE = re.compile(
-    rf"""(?P<layout>(\\left\s*\\\{{\s*(?=\\begin)|\\(right|left)\s*\.
+    rf"""(?P<layout>(\\left\s*\\\{{\s*(?=\\begin)|\\(right|left)\s*\.|\bnp\.(linalg\.)?
         |\\?arg(?=\}}?(\s|\\[,;! ])*\\m(in|ax)|(\s|\\[,;! ])+m(in|ax))
         |\\(label|tag|hspace|vspace|phantom|color|textcolor|overset|stackrel)\*?\{{[^{{}}]*\}}))
     |\\+(?P<edge>begin|end)\s*\{{(?P<environment>[A-Za-z]+)\*?\}}(\{{[lcr|@ 0-9]+\}})?

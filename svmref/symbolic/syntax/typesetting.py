@@ -63,7 +63,7 @@ def _name(name: str) -> str:
     if accent:
         return rf"\{accent}{{{_name(letter)}}}"
     if name.startswith("d/d"):
-        return rf"\partial_{{{_name(name[3:])}}} L"
+        return rf"\partial L / \partial {_name(name[3:])}"
     if name in GREEK or name in ("infty", "max", "min", "exp", "log", "tanh"):
         return "\\" + name
     if name in ("ones", "..."):
