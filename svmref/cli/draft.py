@@ -25,10 +25,11 @@ def run(arguments: argparse.Namespace) -> int:
 
     file = arguments.file
     text = read_text(file, limit=2 * MEGABYTE)
-    drafts = propose(text, latex=file.suffix.lower() == ".tex")
+    latex = file.suffix.lower() == ".tex"
+    drafts = propose(text, latex=latex)
     if not drafts:
         raise InputError('found no question, "term: definition" or labelled formula.', file)
-    drafts = with_refutations(drafts, refuted_formulas(text))
+    drafts = with_refutations(drafts, refuted_formulas(text, latex))
     print(as_notes(drafts, file.stem), end="")
     missing = sum(draft.answer_missing for draft in drafts)
     refuted = sum(bool(draft.refutations) for draft in drafts)
@@ -39,6 +40,8 @@ def run(arguments: argparse.Namespace) -> int:
     return DONE
 
 
-def refuted_formulas(text: str) -> list[tuple[int, str]]:
+def refuted_formulas(text: str, latex: bool) -> list[tuple[int, str]]:
     """The line of each formula that the proofreader refutes, and why."""
-    return []
+    from svmref.symbolic.proofreading import proofread
+
+    return [(f.line, f.message) for f in proofread(text, latex=latex) if f.verdict == "refuted"]

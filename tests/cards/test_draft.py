@@ -139,3 +139,11 @@ def test_every_draft_of_any_text_is_read_back_as_one_card():
         text = "".join(chance.choices(bits, k=16))
         drafts = propose(text)
         assert len(parsed(as_notes(drafts, "a")).cards) == len(drafts), text
+
+
+@pytest.mark.parametrize(("bound", "marks"), [("0", 1), ("1", 0)])
+def test_a_card_with_a_false_problem_is_marked(tmp_path, capsys, bound, marks):
+    problem = rf"\min_{{w,b}} \frac12 \|w\|^2 \text{{ s.t. }} y_i (w^T x_i + b) \ge {bound}"
+    notes = write(tmp_path / "a.txt", f"What is the hard margin?\n\\[{problem}\\]\n")
+    assert main(["draft", str(notes)]) == 0
+    assert capsys.readouterr().out.count("**CHECK:** refuted at line 2") == marks

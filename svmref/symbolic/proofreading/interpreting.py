@@ -1,0 +1,104 @@
+"""Hands the clauses of a stated problem to the reader, and the result to its judge."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+
+from svmref.symbolic.proofreading.dual import judge_dual
+from svmref.symbolic.proofreading.judgement import Judgement, Reading
+from svmref.symbolic.proofreading.matrices import matrix_in
+from svmref.symbolic.proofreading.notation import Notation, names_the_hinge, notation_of
+from svmref.symbolic.proofreading.primal import judge_primal
+from svmref.symbolic.proofreading.statements import Stated
+from svmref.symbolic.proving.context import context_of
+from svmref.symbolic.reading.formulas import Chain
+from svmref.symbolic.reading.reader import read_formula, read_statement
+from svmref.symbolic.verdicts import UnreadableError
+
+_VARIABLE = re.compile(r"\\(alpha|xi|zeta)|(?<![\\A-Za-z])([wb])(?![A-Za-z]{2})")
+_SAYS_NOTHING = re.compile(r"\\in\s*\{?\s*(?:R|\\R|\\Re|H)(?![A-Za-z])|^\W*[i-n]\s*(?:=|\\in)")
+
+
+def judge(stated: Stated, bias_is_dropped: bool) -> Judgement | None:
+    """None if it is no SVM problem. Raises UnreadableError if it seems one but cannot be read."""
+    notation = notation_of(stated.objective, stated.constraints or stated.nearby)
+    if notation is None:
+        return None
+    objective = notation.translate(stated.objective)
+    matrix = matrix_in(objective, notation, stated)
+    if matrix:
+        objective, notation = matrix.objective, replace(notation, setting=matrix.setting)
+    try:
+        reading = _read(objective, notation, stated)
+    except UnreadableError as error:
+        if "meaning" in error.problem or not (stated.sense and _seems_an_svm(objective, notation)):
+            return None
+        raise
+    if reading.objective.shape:
+        return None
+    if matrix:
+        reading = replace(reading, objective=matrix.written_into(reading.objective))
+    judgement = judge_dual(reading, bias_is_dropped) if notation.is_dual else judge_primal(reading)
+    if judgement and matrix:
+        judgement.remarks += matrix.remarks
+        judgement.doubts += matrix.doubts
+    if judgement and names_the_hinge(stated.objective):
+        judgement.remarks.append("The loss called hinge is taken to be max(0, 1 − yᵢ(w·xᵢ + b)).")
+    return judgement
+
+
+def _seems_an_svm(objective: str, notation: Notation) -> bool:
+    if notation.is_dual:
+        return len(re.findall(r"y\s*[_^]", objective)) == 2 and objective.count("alpha") == 3
+    return objective.count(r"\xi") == 1 or bool(re.search(r"\\max\W+0\s*,\s*1\s*-\s*y", objective))
+
+
+def _read(objective: str, notation: Notation, stated: Stated) -> Reading:
+    formula = read_formula(objective, notation.setting)
+    constraints, nearby, unread = [], [], []
+    for tex in filter(_constrains, map(notation.translate, stated.constraints)):
+        try:
+            constraints += _relations(tex, notation)
+        except UnreadableError as error:
+            unread.append(f"A constraint was not read: {error.problem}.")
+    for tex in filter(_constrains, map(notation.translate, stated.nearby)):
+        with suppress(UnreadableError):
+            nearby += _relations(tex, notation)
+    under = _VARIABLE.findall(" ".join(map(notation.translate, stated.variables)))
+    variables = frozenset("".join(groups) for groups in under)
+    context = context_of(notation.setting)
+    return Reading(
+        stated.sense, variables, formula, constraints, nearby, unread, context, stated.surroundings
+    )
+
+
+def _constrains(tex: str) -> bool:
+    return bool(_VARIABLE.search(tex) or re.search(r"f\s*\(", tex)) and not _SAYS_NOTHING.search(
+        tex
+    )
+
+
+def _relations(tex: str, notation: Notation) -> list[Chain]:
+    if not re.search(r"y\s*[_^]|X", tex) and re.search(
+        r"y.*x(?!i|\s*[_^]\W*[a-z])", tex
+    ):  # y (w·x + b) ≥ 1
+        tex = re.sub(
+            r"(?:(?<![\\A-Za-z])[xy]|\\xi)(?!\s*_)", r"\g<0>_i ", tex.replace(r"\mathbf{1}", "1")
+        )
+    chains = read_statement(tex, notation.setting).chains
+    if any(side.names & {"m", "E", "mu", "t", "u", "v"} for c in chains for side in c.sides):
+        raise UnreadableError("One of its symbols has no meaning here")
+    links = [
+        replace(chain, sides=(left, right), relations=(relation,))
+        for chain in chains
+        for left, relation, right in chain.links
+    ]
+    # Beside a problem, w = Σ αᵢyᵢxᵢ and f(x) = w·x + b only explain its symbols.
+    foreign = "w" if notation.is_dual else "alpha"
+    return [
+        link
+        for link in links
+        if link.names & {"w", "b", "xi", "alpha", "f"}
+        and foreign not in link.names
+        and not ("f" in link.names and "y" not in link.names and link.relations == ("=",))
+    ]

@@ -1,0 +1,96 @@
+"""The formulas of a text or a notebook, each with its line and the prose that leads up to it."""
+
+import json
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from svmref.errors import InputError
+from svmref.mathtext import Span, cover, find_spans
+from svmref.mathtext.macros import definitions, expand
+
+MOST_MACROS = 1_000
+MOST_MACRO_OUTPUT = 500_000  # characters that macros may add to one text
+
+# Plain text has no delimiters: a formula runs from one of these words to the end of its line.
+_UNDELIMITED = re.compile(
+    r"""(?:\b(?:arg\ ?)?(?:min|max)(?:imi[sz]e)?(?![a-z])(?=.{0,80}(?:[‖∥Σ∑]|\|\||sum_))
+    | (?:\bsubject\ to|\bs\.t\.)(?=.{0,200}(?:[≤≥]|[<>]=|=\ ?0))
+    | ^(?<=\n)[ \t]*+(?!(?!sum_|alpha_)[a-z]{3})(?=.{0,40}(?:[ξζαλ]|xi_|alpha_)|y)
+        (?=.{1,60}(?:[≤≥=]|[<>]=))
+    )[^\n\ue000-\ue002]{1,400}$""",
+    re.VERBOSE | re.MULTILINE | re.IGNORECASE,
+)
+_JSON_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"(?P<is_key>\s*+:)?')
+
+
+@dataclass(frozen=True)
+class Passage:
+    line: int
+    tex: str  # with the author's macros written out
+    display: bool
+    prose: str  # since the formula before, without comments
+    following: str  # the start of the prose after it
+
+
+def passages_in(text: str, *, latex: bool = False) -> list[Passage]:
+    spans = find_spans(text, latex=latex)
+    covered = cover(text, spans)
+    formulas = [span for span in spans if span.kind == "maths"]
+    defined = [definitions(covered), *(definitions(span.tex) for span in formulas)]
+    macros = tuple(macro for some in defined for macro in some)[:MOST_MACROS]
+    if not latex:
+        formulas = sorted([*formulas, *_undelimited(text, covered)], key=lambda span: span.start)
+    passages, done, room = [], 0, MOST_MACRO_OUTPUT
+    for span in formulas:
+        prose = re.sub("[\ue001\ue002]+", " ", covered[done : span.start])
+        tex = re.sub(r"(?<![\\\d])%.*", "", span.tex)
+        expanded = expand(tex, macros) if room > 0 else tex
+        room -= len(expanded) - len(tex)
+        following = covered[span.end : span.end + 200]
+        passages.append(Passage(span.line, expanded, span.display, prose, following))
+        done = span.end
+    return passages
+
+
+def passages_in_notebook(source: str) -> list[Passage]:
+    """From the Markdown cells. A line is one of the .ipynb file, as a text editor shows it."""
+    pieces = list(_markdown_pieces(source))
+    lines = []  # for each line of the cells' text, the line of the file on which it is stored
+    for line, piece in pieces:
+        lines += [line] * piece.count("\n")
+    passages = passages_in("".join(piece for _, piece in pieces))
+    return [replace(passage, line=lines[passage.line - 1]) for passage in passages]
+
+
+def _undelimited(text: str, covered: str) -> Iterator[Span]:
+    ends = _line_ends(text)
+    for found in _UNDELIMITED.finditer(covered):
+        line = bisect_left(ends, found.start()) + 1
+        tex = re.sub(r"(?<![\\A-Za-z])[A-Za-z]{3,}(?: [a-z]{2,})*", r"\\text{\g<0>}", found[0])
+        yield Span("maths", found.start(), found.end(), line, tex, display=True)
+
+
+def _line_ends(text: str) -> list[int]:
+    return [end.start() for end in re.finditer("\n", text)]
+
+
+def _markdown_pieces(source: str) -> Iterator[tuple[int, str]]:
+    ends = _line_ends(source)
+
+    def with_line(string: re.Match[str]) -> str:
+        line = bisect_left(ends, string.start()) + 1
+        return string[0] if string["is_key"] else f'{{"line": {line}, "text": {string[0]}}}'
+
+    try:
+        json.loads(source)
+        for cell in json.loads(_JSON_STRING.sub(with_line, source))["cells"]:
+            strings = cell["source"] if isinstance(cell["source"], list) else [cell["source"]]
+            if cell["cell_type"]["text"] == "markdown" and strings:
+                yield from ((int(string["line"]), str(string["text"])) for string in strings)
+                yield int(strings[-1]["line"]), "\n\n"
+    except json.JSONDecodeError as error:
+        raise InputError("is not a notebook: its JSON is damaged.", line=error.lineno) from None
+    except (KeyError, TypeError, ValueError, RecursionError):
+        raise InputError("is not a notebook in Jupyter's format 4.") from None
