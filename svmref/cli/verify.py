@@ -54,9 +54,9 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.files:
         if arguments.steps is not None:
             raise InputError("--steps shows the course's own derivations, so it takes no FILE.")
-        from svmref.cli import proofread
+        from svmref.cli.proofread import run as proofread
 
-        return proofread.run(arguments.files, arguments.json)
+        return proofread(arguments.files, arguments.json)
 
     from svmref.symbolic.derivations.catalogue import DERIVATIONS, derivation
 

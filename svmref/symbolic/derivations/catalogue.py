@@ -34,8 +34,9 @@ DERIVATIONS = (
     squared_slack.SQUARED_AS_HARD,
     bias.SQUARED_BIAS,
     smo.SMO_STEP,
+    smo.SMO_CLIPPING,
     theorems.STRONG_DUALITY,
-    theorems.SLACKNESS,
+    theorems.KKT,
     theorems.MERCER,
     theorems.RBF_KERNEL,
 )

@@ -90,7 +90,7 @@ class Derivation:
     def _repr_markdown_(self) -> str:
         blocks = [f"### {self.title}", self.summary]
         for number, step, basis in self.lines:
-            blocks.append(f"**{number}.** {step.why} *({basis})*")
+            blocks.append(f"**{number}.** *({basis})* {step.why}")
             blocks += [f"$${step.tex}$$"] * bool(step.tex)
         return "\n\n".join(blocks)
 
@@ -98,7 +98,7 @@ class Derivation:
         rows = [f"{self.title} ({self.name})", self.summary]
         for number, step, basis in self.lines:
             indent = "    " * number.count(".")
-            rows += ["", f"{indent}{number}. {step.why} [{basis}]"]
+            rows += ["", f"{indent}{number}. [{basis}] {step.why}"]
             rows += [f"{indent}      {in_unicode(step.tex)}"] * bool(step.tex)
         return "\n".join(rows)
 

@@ -129,16 +129,17 @@ class Cancel(Step):
 
 @dataclass(frozen=True)
 class Cited(Step):
-    """A theorem that is not proved here. It must be true in each of its fact's examples."""
+    """A theorem that is not proved here. It must be true in these of `roles.examples`."""
 
-    fact: Fact = field(compare=False)
+    examples: tuple[str, ...]
     basis = Basis.CITED
 
     def after(self, working: Working) -> Working:
-        if not self.fact.examples:
+        if not self.examples:
             raise StepError("A cited theorem needs a numeric check.")
-        for example in self.fact.examples:
-            if not is_true_in(replace(self.fact, tex=self.tex), example):
+        working.read(self.tex)
+        for example in self.examples:
+            if not is_true_in(Fact("theorem", self.tex, working.notation), example):
                 raise StepError(f'It is false in the numeric example "{example}".')
         return working
 

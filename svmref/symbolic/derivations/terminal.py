@@ -1,4 +1,4 @@
-"""A step's LaTeX as a line for a terminal. The reader reads the line as the same formula."""
+"""A step's LaTeX as a line for a terminal."""
 
 import re
 

@@ -46,11 +46,25 @@ SMO_STEP = Derivation(
             "The partner follows.",
             r"\alpha^{\text{new}}_i = \alpha_i + y_i y_j (\alpha_j - \alpha^{\text{new}}_j)",
         ),
-        Let("Call that move s.", r"s = \frac{y_j (E_i - E_j)}{\eta}"),
-        Function("Complete the square.", r"h(t) = \frac{\eta}{2} (s^2 - (t - s)^2)"),
+        Let("Call that move s, and let t be any move again.", r"s = \frac{y_j (E_i - E_j)}{\eta}"),
         Claim(
-            "No move gains more than s does.",
-            r"G = h(t), \quad h(s) - h(t) = \frac{\eta}{2} (t - s)^2 \ge 0",
+            "Complete the square: no move gains more than s does.",
+            r"G = \frac{\eta}{2} (s^2 - (t - s)^2), \quad \frac{\eta}{2} s^2 - G"
+            r" = \frac{\eta}{2} (t - s)^2 \ge 0",
+        ),
+    ),
+    Setting(symbols={r"\alpha^{new}": "N", "G": "", "s": ""}, kernel="general", fixed="ij"),
+)
+
+SMO_CLIPPING = Derivation(
+    "smo-clipping",
+    "Clipping the SMO step",
+    "On an interval, the best move is the one nearest to the unclipped optimum, if η > 0.",
+    (
+        Given("The two points differ in feature space.", r"\eta > 0"),
+        Function(
+            "The gain of a move t is a parabola, with its top at the unclipped move s.",
+            r"G(t) = \frac{\eta}{2} (s^2 - (t - s)^2)",
         ),
         Words("Both multipliers must stay in the box, which confines t to an interval [L, H]."),
         Case(
@@ -59,7 +73,7 @@ SMO_STEP = Derivation(
             (
                 Claim(
                     "its upper end is best.",
-                    r"h(H) - h(t) = \eta (H - t) (s - H) + \frac{\eta}{2} (H - t)^2 \ge 0",
+                    r"G(H) - G(t) = \eta (H - t) (s - H) + \frac{\eta}{2} (H - t)^2 \ge 0",
                 ),
             ),
         ),
@@ -69,14 +83,10 @@ SMO_STEP = Derivation(
             (
                 Claim(
                     "its lower end is best. So the step is s, clipped.",
-                    r"h(L) - h(t) = \eta (t - L) (L - s) + \frac{\eta}{2} (t - L)^2 \ge 0",
+                    r"G(L) - G(t) = \eta (t - L) (L - s) + \frac{\eta}{2} (t - L)^2 \ge 0",
                 ),
             ),
         ),
     ),
-    Setting(
-        symbols={r"\alpha^{new}": "N", "G": "", "s": "", "L": "", "H": ""},
-        kernel="general",
-        fixed="ij",
-    ),
+    Setting(symbols={"s": "", "L": "", "H": ""}),
 )

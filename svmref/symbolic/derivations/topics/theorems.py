@@ -1,41 +1,57 @@
-"""Theorems that are cited and not proved. They share their numeric examples with the notes."""
+"""Theorems that are cited and not proved. They are tried on the same examples as the notes."""
 
 from svmref.symbolic.derivations.derivation import Derivation
 from svmref.symbolic.derivations.steps import Cited
-from svmref.symbolic.roles.fact import Fact
-from svmref.symbolic.roles.results import THEOREMS
+from svmref.symbolic.derivations.topics.duals import KERNEL_OBJECTIVE, OBJECTIVE
 from svmref.symbolic.setting import Setting
-
-
-def _from_the_notes(why: str, name: str) -> Cited:
-    return Cited(why, THEOREMS[name].tex, THEOREMS[name])
-
-
-def _on_an_rbf_matrix(why: str, tex: str) -> Cited:
-    notation = Setting(symbols={"beta": "N"}, kernel="general")
-    return Cited(why, tex, Fact("theorem", tex, notation, examples=("RBF",)))
-
 
 STRONG_DUALITY = Derivation(
     "strong-duality",
     "Strong duality",
-    "Each dual reaches its primal's value, to 1e-6, on a solved problem of seven points.",
+    "Each dual reaches its primal's value, to 1e-6, on solved problems of seven points.",
     (
-        _from_the_notes("On separable data, this reaches the hard margin's optimum.", "hard-dual"),
-        _from_the_notes("This reaches the soft margin's optimum.", "soft-dual"),
-        _from_the_notes("So does this, in feature space.", "kernel-dual"),
-        _from_the_notes("This reaches the squared-slack optimum.", "squared-dual"),
+        Cited(
+            "At their optima, dual and primal are equal. For a hard margin on separable data:",
+            OBJECTIVE + r" = \frac{1}{2} \|w\|^2",
+            examples=("hard",),
+        ),
+        Cited(
+            "For a soft margin, with or without a kernel:",
+            KERNEL_OBJECTIVE + r" = \frac{1}{2} \|w\|^2 + C \sum_i \xi_i",
+            examples=("soft", "nothing free", "kernel"),
+        ),
+        Cited(
+            "For squared slack:",
+            OBJECTIVE + r" - \frac{1}{2C} \sum_i \alpha_i^2"
+            r" = \frac{1}{2} \|w\|^2 + \frac{C}{2} \sum_i \xi_i^2",
+            examples=("squared",),
+        ),
     ),
+    Setting(kernel="general"),
 )
 
-SLACKNESS = Derivation(
-    "complementary-slackness",
-    "Complementary slackness",
-    "Both products vanish, to 1e-6, on two solved problems of seven points.",
+KKT = Derivation(
+    "kkt-conditions",
+    "The KKT conditions hold at the optimum",
+    "Feasibility and complementary slackness hold, to 1e-6, on solved problems of seven points.",
     (
-        _from_the_notes("At the optimum, a multiplier or its surplus is 0.", "margin-slackness"),
-        _from_the_notes("Only a multiplier at C allows a slack.", "slack-slackness"),
+        Cited(
+            "Under the hinge loss, the multipliers are feasible.",
+            r"0 \le \alpha_i \le C, \quad \sum_i \alpha_i y_i = 0",
+            examples=("soft", "nothing free", "kernel"),
+        ),
+        Cited(
+            "Each multiplier or its constraint's surplus is 0.",
+            r"\alpha_i (m_i - 1 + \xi_i) = 0, \quad (C - \alpha_i) \xi_i = 0",
+            examples=("soft", "nothing free", "kernel"),
+        ),
+        Cited(
+            "Under squared slack, the second product gives way to stationarity in ξ.",
+            r"\alpha_i (m_i - 1 + \xi_i) = 0, \quad \alpha_i = C \xi_i",
+            examples=("squared",),
+        ),
     ),
+    Setting(kernel="general"),
 )
 
 MERCER = Derivation(
@@ -43,11 +59,13 @@ MERCER = Derivation(
     "Mercer's theorem",
     "Features made from the eigenvectors of one RBF matrix of seven points reproduce it.",
     (
-        _on_an_rbf_matrix(
+        Cited(
             "If every Gram matrix of k is symmetric and positive semidefinite, then some φ gives",
             r"K_{ij} = \phi(x_i)^\top \phi(x_j)",
+            examples=("RBF",),
         ),
     ),
+    Setting(kernel="general"),
 )
 
 RBF_KERNEL = Derivation(
@@ -55,9 +73,11 @@ RBF_KERNEL = Derivation(
     "The RBF kernel is a kernel",
     "On seven points, its quadratic form is not negative even along its least eigenvector.",
     (
-        _on_an_rbf_matrix(
-            "For γ > 0, any points and any β,",
-            r"\sum_{i,j} \beta_i \beta_j \exp(-\gamma \|x_i - x_j\|^2) \ge 0",
+        Cited(
+            "For γ > 0, any points and any β, this matrix has a form that is never negative.",
+            r"K_{ij} = \exp(-\gamma \|x_i - x_j\|^2), \quad \beta^\top K \beta \ge 0",
+            examples=("RBF",),
         ),
     ),
+    Setting(symbols={"beta": "N"}, kernel="general"),
 )
