@@ -3,6 +3,7 @@
 import argparse
 import os
 import sys
+from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -57,8 +58,7 @@ def run(arguments: argparse.Namespace) -> int:
         raise InputError("--jobs must be 1 or more.")
     if arguments.column and not arguments.roster:
         raise InputError("--column names a column of the grade file, so it needs --roster.")
-    inputs = (path.absolute() for path in (course, arguments.download) if path)
-    hidden = tuple(inputs)
+    hidden = tuple(path.absolute() for path in (course, arguments.download) if path)
     why_not = "--no-sandbox was given" if arguments.no_sandbox else sandbox.why_unavailable(hidden)
     route = Route(not why_not, hidden=hidden, environment={"NBGRADER_EXECUTION": "autograde"})
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
@@ -86,7 +86,8 @@ def _grade(
     with Gradebook(settings, name) as gradebook:
         roster = read_roster(arguments.roster, name, arguments.column) if arguments.roster else None
         if arguments.download:
-            print(*import_submissions(arguments.download, course, name).lines(), sep="\n")
+            imported = import_submissions(arguments.download, course, name, settings.submitted)
+            print(*imported.lines(), sep="\n")
         batch = Batch(settings, gradebook, name, Limits(arguments.time_limit or settings.seconds))
         if not batch.submitted:
             problem = f"has nothing to grade: put work in submitted/STUDENT/{name}/, or use --from."
@@ -100,13 +101,13 @@ def _grade(
             )
         else:
             print("Each submission runs isolated, under bubblewrap.", flush=True)
-        failed = 0
+        statuses: Counter[Status] = Counter()
         try:
             graded = batch.grade(jobs, workers)
             for result in tqdm(
                 graded, name, len(jobs), unit=" submissions", disable=not jobs or None
             ):
-                failed += result.status is Status.FAILED
+                statuses[result.status] += 1
         except KeyboardInterrupt:
             print(
                 "Stopped. What was graded is kept: run the command again to go on.", file=sys.stderr
@@ -115,5 +116,8 @@ def _grade(
         workers.close()
         unchanged = len(batch.submitted) - len(jobs)
         print(f"{name}: {len(jobs)} graded now, {unchanged} unchanged.")
-        print(*publish(course, name, batch.results(), roster), sep="\n")
-    return FAILED if failed else DONE
+        for status in Status:
+            if statuses[status] and status is not Status.GRADED:
+                print(f"  {status}: {statuses[status]}")
+        print(*publish(course, name, batch.results(), roster, settings.submitted), sep="\n")
+    return FAILED if statuses[Status.FAILED] else DONE

@@ -4,6 +4,7 @@ import json
 import shutil
 import stat
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -49,11 +50,14 @@ def replace_folder(folder: Path, files: Mapping[str, bytes], mode: int) -> None:
     """Swaps in the new folder whole, so that nbgrader never takes half of one for done."""
     fresh = folder.with_name(f".{folder.name}.part")
     _remove(fresh)
-    for name, content in files.items():
+    # The last files win: a student's file or folder can have the name of one of the course's.
+    for name in reversed(list(files)):
         path = fresh / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
-        path.chmod(mode)
+        with suppress(FileExistsError, NotADirectoryError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with path.open("xb") as file:
+                file.write(files[name])
+            path.chmod(mode)
     _remove(folder)
     if files:
         fresh.rename(folder)

@@ -143,9 +143,9 @@ def _may_be_notebook(path: Path) -> bool:
     return re.match(rb'(\xef\xbb\xbf)?\s*\{\s*"(cells|nbformat|metadata)"', start) is not None
 
 
-def _in_counting_order(path: Path) -> list[str]:
+def _in_counting_order(path: Path) -> str:
     """So that "work (10)" comes after "work (9)", and that after "work"."""
-    return [part.zfill(12) for part in re.findall(r"\d+|\D+", str(path.with_suffix("")))]
+    return re.sub(r"\d+", lambda number: number[0].zfill(12), str(path.with_suffix("")))
 
 
 def _shown(path: Path, folder: Path) -> str:

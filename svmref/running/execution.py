@@ -10,10 +10,11 @@ from typing import Any
 
 from svmref.chapters import task
 from svmref.checking import plain
-from svmref.checking.collecting import SECONDS, failure
+from svmref.checking.collecting import SECONDS, failure, hushed
+from svmref.checking.deadline import OutOfTime, deadline
 from svmref.checking.dice import normal_key
 from svmref.checking.hand import HandTask
-from svmref.checking.outcome import Outcome, State
+from svmref.checking.outcome import Outcome, State, aligned
 from svmref.running.cells import Cell, Check
 from svmref.running.channel import Channel, StoppedError, too_slow
 from svmref.running.launcher import Launcher, Place
@@ -33,6 +34,7 @@ _COMMON = {
     "sklearn.svm",
     "sympy",
 }
+_SECONDS_TO_JUDGE = 60.0
 _LONGEST_KEY = 1000
 _MOST_RESTARTS_FOR_ADDED_CELLS = 10
 
@@ -181,8 +183,9 @@ class _Execution:
         if judge.needs_key and key:
             self._key = key
         try:
-            outcome = judge.assess(reply, seed=self._seed, key=key)
-        except Exception as error:  # one odd answer must not cost a student the other tasks
+            with deadline(_SECONDS_TO_JUDGE), hushed():
+                outcome = judge.assess(reply, seed=self._seed, key=key)
+        except (Exception, OutOfTime) as error:  # one odd answer must not cost the other tasks
             remark = (
                 f"The check failed on this answer ({type(error).__name__}); a person must look."
             )
@@ -230,7 +233,8 @@ def _given(task_id: str, key: str) -> dict[str, Any]:
         return {"error": error.args[0]}
     if not isinstance(problem, HandTask):
         return {"error": f"The task {task_id!r} has no numbers of your own."}
-    return {"numbers": plain.encode(problem.numbers(key))}
+    shown = "\n".join(aligned(problem.exhibits(key)))
+    return {"numbers": plain.encode(problem.numbers(key)), "shown": shown}
 
 
 def _key_in(reply: dict[str, Any]) -> str:
@@ -249,7 +253,8 @@ def _encodable(outcome: Outcome) -> Outcome:
 def _definitions(source: str) -> str:
     """The cell's imports, functions and classes, and the assignments that call nothing."""
     try:
-        statements = ast.parse(source).body
+        with hushed():
+            statements = ast.parse(source).body
         return "\n".join(ast.unparse(part) for part in statements if _only_defines(part))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return ""

@@ -32,7 +32,8 @@ _SETTINGS = {
 # The package is loaded from its own folder: in a checkout, that folder's parent stays unseen.
 _BOOT = """\
 import importlib.machinery, importlib.util, sys
-entry, parent, *sys.path[:] = sys.argv[1:]
+entry, parent, *libraries = sys.argv[1:]
+sys.path += [folder for folder in libraries if folder not in sys.path]
 del sys.argv[1:]
 spec = importlib.machinery.PathFinder.find_spec("svmref", [parent])
 sys.modules["svmref"] = importlib.util.module_from_spec(spec)
@@ -106,7 +107,8 @@ class Launcher:
                 stack.push(attempt.pop_all())
                 return channel
             self._stop_server()
-        raise LaunchError("Python could not be started to run the notebook.")
+        where = " in the sandbox" if self.route.isolated else ""
+        raise LaunchError(f"Python could not be started{where} to run the notebook.")
 
     def _empty_folder(self) -> tempfile.TemporaryDirectory[str]:
         return tempfile.TemporaryDirectory(dir=self._temporary.name, ignore_cleanup_errors=True)

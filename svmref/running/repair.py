@@ -30,20 +30,20 @@ class Repaired:
 
 def fits(notebook: Notebook, template: Template) -> bool:
     """Whether this is a copy of the template, however damaged, and not some other notebook."""
-    if notebook.damage is None and template.tasks:
-        mentioned = {task for cell in notebook.cells for task in cell.tasks_mentioned}
-        if mentioned:
-            return not mentioned.isdisjoint(template.tasks)
-    found = {place for place in match_cells(notebook.cells, template.cells) if place is not None}
-    labels = {label for cell in notebook.cells for label in (cell.id, cell.grade_id)}
-    if template.cells and template.cells[0].id in labels - {""}:
+    labels = {label for cell in notebook.cells for label in (cell.id, cell.grade_id) if label}
+    if template.cells and template.cells[0].id in labels:
         return True
+    if any(task in labels or f"{task}_answer" in labels for task in template.tasks):
+        return True
+    code = (cell for cell in notebook.cells if cell.kind != "markdown")
+    if template.tasks and (checked := {task for cell in code for task in cell.tasks_mentioned}):
+        return not checked.isdisjoint(template.tasks)
+    found = {place for place in match_cells(notebook.cells, template.cells) if place is not None}
     # Every chapter has the same key cell, and any cell can stand in for a written answer.
     return any(
-        cell.grade_id != KEY_VARIABLE
-        and (cell.is_test or cell.is_answer)
-        and (cell.grade_id in labels or cell.is_test or "def " in cell.source)
+        cell.is_test or "def " in cell.source or cell.grade_id in labels - {KEY_VARIABLE}
         for cell in (template.cells[place] for place in found)
+        if cell.is_test or cell.is_answer
     )
 
 

@@ -2,10 +2,10 @@
 
 import os
 import shutil
-import site
 import subprocess
 import sys
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 
 from svmref import bundled
@@ -31,23 +31,11 @@ def why_unavailable(hidden: Iterable[Path] = ()) -> str | None:
     return f"bubblewrap does not work here: {complaint}" if ended.returncode else None
 
 
+@cache
 def library_path() -> list[str]:
-    """This process's import path, less the current folder, where a stray numpy.py could be."""
-    own = [sys.prefix, sys.base_prefix, *site.getsitepackages(), site.getusersitepackages()]
-    return [
-        entry
-        for entry in sys.path
-        if entry and (Path(entry).name in ("site-packages", "dist-packages") or _is_own(entry, own))
-    ]
-
-
-def _is_own(entry: str, folders: list[str]) -> bool:
-    path = Path(entry)
-    return any(
-        path.is_relative_to(Path(folder, name))
-        for folder in folders
-        for name in ("lib", "lib64", "Lib", "DLLs")
-    )
+    """The folders on this process's import path that hold installed packages."""
+    folders = (Path(entry).absolute() for entry in sys.path if entry)
+    return [str(folder) for folder in folders if any(folder.glob("*.dist-info"))]
 
 
 def writable_folders() -> list[str]:
@@ -95,12 +83,14 @@ def command(hidden: Iterable[Path]) -> list[str]:
     return [*arguments, "--chdir", SCRATCH]
 
 
+@cache
 def _visible() -> set[Path]:
     prefixes = {Path(prefix) for prefix in (sys.prefix, sys.base_prefix)}
     prefixes |= {prefix.resolve() for prefix in prefixes}
     executable = Path(sys.executable)
-    if executable.is_symlink():  # a venv's Python may point through a linked folder
-        prefixes.add((executable.parent / executable.readlink()).parents[1])
+    while executable.is_symlink():  # a venv's Python may point through several other folders
+        executable = Path(os.path.normpath(executable.parent / executable.readlink()))
+        prefixes.add(executable.parent.parent)
     paths = {Path(path) for path in (*_SYSTEM, *_SETTINGS, *library_path())}
     paths |= {prefix / name for prefix in prefixes for name in _IN_PREFIX}
     # A link inside a visible folder shows as it is, and nothing can be mounted on it.

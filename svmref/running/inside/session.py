@@ -29,12 +29,14 @@ _HEADROOM = 200 * MEGABYTE
 
 
 class Session:
+    _shell: Any
     _requests: BinaryIO
     _replies: BinaryIO
 
     def __init__(self) -> None:
-        self._shell: Any = NotebookShell.create()
-        self._shell.run_cell("pass")  # the first cell loads much of IPython
+        self._shell = NotebookShell.create()
+        self._run("0", 60)  # the first result and the first error load much of IPython
+        self._run("1 / 0", 60)
         self._stand_in_for_notebook_module()
 
     def serve(self, requests: int, replies: int) -> None:
@@ -120,6 +122,7 @@ class Session:
             answer = self._receive()
             if "error" in answer:
                 raise KeyError(answer["error"])
+            print(answer["shown"])  # for whoever reads the graded notebook
             return SimpleNamespace(**plain.decode(answer["numbers"]))
 
         module = ModuleType("svmref.notebook")
