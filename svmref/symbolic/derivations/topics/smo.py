@@ -49,7 +49,7 @@ SMO_STEP = Derivation(
         Let("Call that move s, and let t be any move again.", r"s = \frac{y_j (E_i - E_j)}{\eta}"),
         Claim(
             "Complete the square: no move gains more than s does.",
-            r"G = \frac{\eta}{2} (s^2 - (t - s)^2), \quad \frac{\eta}{2} s^2 - G"
+            r"G = \eta s t - \frac{\eta}{2} t^2, \quad \frac{\eta}{2} s^2 - G"
             r" = \frac{\eta}{2} (t - s)^2 \ge 0",
         ),
     ),
@@ -64,7 +64,7 @@ SMO_CLIPPING = Derivation(
         Given("The two points differ in feature space.", r"\eta > 0"),
         Function(
             "The gain of a move t is a parabola, with its top at the unclipped move s.",
-            r"G(t) = \frac{\eta}{2} (s^2 - (t - s)^2)",
+            r"G(t) = \eta s t - \frac{\eta}{2} t^2",
         ),
         Words("Both multipliers must stay in the box, which confines t to an interval [L, H]."),
         Case(
