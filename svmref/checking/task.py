@@ -1,7 +1,7 @@
 """What every kind of task has in common."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -23,6 +23,24 @@ class Mistake:
     cards: tuple[str, ...] = ()
     convention: bool = False  # right in another book, but not what the task defines
     also: tuple[Any, ...] = ()  # other answers that make the same mistake
+
+    @classmethod
+    def in_forms(
+        cls,
+        name: str,
+        advice: str,
+        forms: Iterable[Any],
+        cards: tuple[str, ...],
+        convention: bool = False,
+    ) -> "Mistake":
+        """A mistake whose several answers are generated rather than written out."""
+        answer, *also = forms
+        return cls(name, advice, answer, cards, convention, tuple(also))
+
+    def inside(self, build: Callable[[Any], Any]) -> "Mistake":
+        """The same mistake in a later task, whose answer `build` makes from a wrong piece."""
+        forms = map(build, self.forms)
+        return Mistake.in_forms(self.name, self.advice, forms, self.cards, self.convention)
 
     @property
     def forms(self) -> tuple[Any, ...]:

@@ -186,6 +186,7 @@ RIGHT = {
         r"\max_\alpha \sum_i \alpha_i - \frac12 \sum_i \sum_j \alpha_i \alpha_j y_i y_j x_i^\top x_j"
         r" - \frac{1}{2C} \sum_i \alpha_i^2 \quad \text{subject to} \quad \alpha_i \ge 0, \quad \sum_i \alpha_i y_i = 0",
         r"\max_{\alpha \ge 0} 1^T\alpha - \frac12(\alpha\odot y)^T(K + I/C)(\alpha\odot y) \text{ s.t. } y^T\alpha = 0",
+        r"\max_\alpha 1^T\alpha - \frac12 \alpha^T Y (K + I/C) Y \alpha, 0 \le \alpha_i < \infty, y^T\alpha = 0",
         [
             "maximize sum_i lambda_i - 1/2 ||sum_i lambda_i y_i x_i||^2 - ||lambda||^2/(2C)",
             "subject to sum_i lambda_i y_i = 0",
@@ -197,5 +198,6 @@ RIGHT = {
         r"\alpha_j^{\text{new}} = \alpha_j^{\text{old}} - \frac{y_j(E_i - E_j)}{\eta} \text{ where } \eta = 2k(x_i,x_j) - k(x_i,x_i) - k(x_j,x_j)",
         r"\alpha_j \leftarrow \alpha_j + \frac{y_j (f(x_i) - f(x_j)) - y_i y_j + 1}{\|\phi(x_i) - \phi(x_j)\|^2}",
         ["t = (E_i - E_j)/(K_ii - 2K_ji + K_jj)", r"\alpha_j^* = \alpha_j + y_j t"],
+        r"\alpha_j + y_j t = \alpha_j + \frac{y_j (E_i - E_j)}{K_{ii} + K_{jj} - 2 K_{ij}}",
     ],
 }

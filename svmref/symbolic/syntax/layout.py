@@ -192,8 +192,14 @@ def _clauses(items: list[Item], is_problem: bool) -> list[Clause]:
         else:
             clauses.append(piece)
     for clause in clauses:
-        clause.items = _trimmed(clause.items) or clause.items
+        clause.items = _without_infinite_bound(_trimmed(clause.items) or clause.items)
     return clauses
+
+
+def _without_infinite_bound(items: list[Item]) -> list[Item]:
+    """`0 ≤ α < ∞` says only `0 ≤ α`."""
+    unbounded = _spelled(items[-2:]) in ("< infty ", "<= infty ") and _has_relation(items[:-2])
+    return items[:-2] if unbounded else items
 
 
 def _continues(clause: Clause, piece: Clause, later: list[Clause], after_objective: bool) -> bool:

@@ -159,7 +159,6 @@ WRONG = {
         lambda alpha, y, K, b: (K * alpha * y).mean(1) + b,
     ],
     "fit_squared_slack": [
-        lambda y, K, C: hard_margin(K + np.eye(len(y)) / C, y, ceiling=10 * C),
         lambda y, K, C: hard_margin(K + np.eye(len(y)) / C, y, ceiling=100),
         lambda y, K, C: hard_margin(K + 2 * np.eye(len(y)) / C, y),
         lambda y, K, C: hard_margin(K + np.diag(np.diag(K)) / C, y),

@@ -1,4 +1,4 @@
-"""Chapter 7: the soft margin with squared slack."""
+"""Solving the squared-slack dual, and recovering its bias."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -11,38 +11,54 @@ from numpy.random import Generator
 import svmref
 from svmref import bias, dual, kernels
 from svmref.arrays import Labels, Matrix, Vector
-from svmref.chapters import formulas, lattice, optima, samples
-from svmref.checking.choice import ChoiceTask
+from svmref.chapters import lattice, optima, samples
 from svmref.checking.code import Case, CodeTask
 from svmref.checking.dice import Dice
 from svmref.checking.hand import Fields, HandTask
 from svmref.checking.task import Mistake
 
-DROP_NONNEGATIVITY = ChoiceTask(
-    id="drop_nonnegativity",
-    title="Why ξ ≥ 0 can be dropped",
+
+def _two_points(dice: Dice) -> Fields:
+    positive = dice.choice(lattice.grid(5))
+    step = dice.choice([step for step in lattice.grid(3) if 2 <= lattice.dot(step, step) <= 13])
+    C = [Fraction(1, dice.integer(2, 6)), dice.choice((2, 3, 4))]
+    return {"positive": positive, "negative": lattice.minus(positive, step), "C": C}
+
+
+def _two_point_answer(alpha: Callable[..., Vector]) -> Callable[..., Fields]:
+    """From α as a function of (the squared distance between the points, C)."""
+
+    def answer(positive: Vector, negative: Vector, C: Vector) -> Fields:
+        squared = np.sum((positive - negative) ** 2)
+        return {"alpha": alpha(squared, C), "limit": 2 / squared}
+
+    return answer
+
+
+TWO_POINTS_BY_HAND = HandTask(
+    id="two_points_by_hand",
+    title="Two points, any C",
+    points=2,
     hints=(
-        "Take a feasible point with ξ₁ = −2 and change ξ₁ to 0. Is it still feasible? What does "
-        "it cost now?",
-        "Ask the same two questions when the cost is Cξ₁.",
+        "The equality constraint makes the two multipliers equal. Call both α. If you lack the "
+        "dual, each point's functional margin is 1 − α/C, and that is enough.",
+        "The double sum is ‖w‖², and w is α times the step from one point to the other.",
+        "Maximise the parabola in α with C left as a letter, and put in the numbers last.",
     ),
-    true={
-        "b": "A larger slack only loosens mᵢ ≥ 1 − ξᵢ, and 0 is the cheapest square.",
-        "d": "Such points would earn a refund, and w would grow to earn more.",
-    },
+    draw=_two_points,
+    solution=_two_point_answer(lambda squared, C: 2 / (squared + 2 / C)),
     mistakes=(
         Mistake(
-            "square-makes-slack-positive",
-            "The square of ξᵢ is never negative, but that does not restrict ξᵢ. A negative slack "
-            "is allowed; it just never pays.",
-            "a",
-            ("squared-drop-nonnegativity",),
+            "one-slack-counted",
+            "Your penalty on α is half of what it should be. Both points have a term αᵢ²/2C.",
+            _two_point_answer(lambda squared, C: 2 / (squared + 1 / C)),
+            ("squared-dual",),
         ),
         Mistake(
-            "negative-slack-infeasible",
-            "A point with mᵢ = 3 meets its constraint with ξᵢ = −2.",
-            "c",
-            ("squared-drop-nonnegativity", "soft-constraint"),
+            "hinge-solved",
+            "You clipped the hard margin's α at C, which solves the hinge. Here there is no box.",
+            _two_point_answer(lambda squared, C: np.minimum(2 / squared, C)),
+            ("squared-no-box", "squared-dual"),
         ),
     ),
 )
@@ -50,7 +66,7 @@ DROP_NONNEGATIVITY = ChoiceTask(
 
 def _overlapping_classes(rng: Generator) -> Iterator[Case]:
     """One positive point lies among the negatives, so its multiplier exceeds C."""
-    for n, C in ((4, 0.5), (6, 4.0), (9, 2.0)):
+    for n, C in ((4, 0.5), (6, 4.0), (7, 200.0), (9, 2.0)):
         X = np.vstack([samples.points(rng, n - 1, 2), [7, 6]]) / 2
         y = np.append(-np.ones(n - 1), 1)
         X[0], y[0] = X[1:-1].mean(axis=0).round(1), 1
@@ -77,7 +93,8 @@ FIT_SQUARED_SLACK = CodeTask(
     title="Fit it as a hard margin",
     points=2,
     hints=(
-        "Write Σ αᵢ² as a double sum whose terms vanish unless i = j. Remember that yᵢ² = 1.",
+        "The dual has an extra term in Σ αᵢ². Write it as a double sum whose terms vanish unless "
+        "i = j, and remember that yᵢ² = 1.",
         "The extra term then merges into the double sum. Which entries of K change, and by how "
         "much?",
         "After that, C has done its work: the solver's own `C` must not bound the multipliers.",
@@ -135,19 +152,25 @@ def _optimal_multipliers(rng: Generator) -> Iterator[Case]:
             [(0.75, s), (0.25, s), (0.5, -s), (0.375, -s), (0.125, -s)],
         ):
             rows = [(share, y, 1 - share) for share, y in support] + [(0, s, 3), (0, s, 1.5)]
-            rows = rows[::-1] if len(support) == 5 else rows
+            if len(support) == 5:  # begin with points that are no support vectors, and many
+                rows = [(0, s, m) for m in (2, 2.5, 4, 5)] + rows
             shares, y, m = optima.shuffled(rng, rows)
-            C, (_, b) = next(penalties), samples.hyperplane(rng, 1)
+            C = 1e7 if len(support) == 5 and s > 0 else next(penalties)
+            _, b = samples.hyperplane(rng, 1)
             K = optima.gram_giving(rng, shares, y, m, b) / C
             yield Case(C * shares + (shares == 0) * 5e-10 * C, y, K, C)
 
 
-def _bias_with(target: Callable[..., Vector], everywhere: bool = False) -> list[Callable[..., Any]]:
+def _bias_with(
+    target: Callable[..., Vector], cut_off: float | None = None
+) -> list[Callable[..., Any]]:
     """Answers that aim the score at `target`, for the usual ways to choose the points."""
 
     def answer(choose: Callable[..., Any]) -> Callable[..., Any]:
         return lambda alpha, y, K, C: choose(
-            target(alpha, y, C) - K @ (alpha * y), alpha, alpha > (-1 if everywhere else 1e-6 * C)
+            target(alpha, y, C) - K @ (alpha * y),
+            alpha,
+            alpha > (1e-6 * C if cut_off is None else cut_off),
         )
 
     return [
@@ -158,7 +181,7 @@ def _bias_with(target: Callable[..., Vector], everywhere: bool = False) -> list[
 
 
 def _bias_mistake(name: str, advice: str, answers: list[Callable[..., Any]]) -> Mistake:
-    return Mistake(name, advice, answers[0], ("squared-bias",), also=tuple(answers[1:]))
+    return Mistake.in_forms(name, advice, answers, ("squared-bias",))
 
 
 SQUARED_SLACK_BIAS = CodeTask(
@@ -166,8 +189,9 @@ SQUARED_SLACK_BIAS = CodeTask(
     title="Recover the bias with squared slack",
     points=2,
     hints=(
-        "A support vector's constraint is tight. What is its functional margin, in terms of αᵢ?",
-        "Multiply that equation by yᵢ and solve for b. Any support vector will do.",
+        "A support vector's constraint is tight. What is its functional margin?",
+        "Stationarity in ξᵢ says that Cξᵢ equals the multiplier, so you know its slack.",
+        "Multiply the tight constraint by yᵢ and solve for b. Any support vector will do.",
     ),
     cases=_optimal_multipliers,
     solution=bias.squared_slack_bias,
@@ -198,8 +222,12 @@ SQUARED_SLACK_BIAS = CodeTask(
         _bias_mistake(
             "points-with-zero-alpha",
             "You use points whose α is 0, and their constraints are not tight. If you tested for "
-            "α > 0, allow for a solver's noise.",
-            _bias_with(lambda alpha, y, C: y * (1 - alpha / C), everywhere=True)[1::-1],
+            "α > 0, allow for a solver's noise, which grows with C.",
+            [
+                answer
+                for cut_off in (0, 1e-6)
+                for answer in _bias_with(lambda alpha, y, C: y * (1 - alpha / C), cut_off)[1::-1]
+            ],
         ),
         _bias_mistake(
             "score-minus-label",
@@ -209,58 +237,4 @@ SQUARED_SLACK_BIAS = CodeTask(
     ),
 )
 
-
-def _two_points(dice: Dice) -> Fields:
-    positive = dice.choice(lattice.grid(5))
-    step = dice.choice([step for step in lattice.grid(3) if 2 <= lattice.dot(step, step) <= 13])
-    C = [Fraction(1, dice.integer(2, 6)), dice.choice((2, 3, 4))]
-    return {"positive": positive, "negative": lattice.minus(positive, step), "C": C}
-
-
-def _two_point_answer(alpha: Callable[..., Vector]) -> Callable[..., Fields]:
-    """From α as a function of (the squared distance between the points, C)."""
-
-    def answer(positive: Vector, negative: Vector, C: Vector) -> Fields:
-        squared = np.sum((positive - negative) ** 2)
-        return {"alpha": alpha(squared, C), "limit": 2 / squared}
-
-    return answer
-
-
-TWO_POINTS_BY_HAND = HandTask(
-    id="two_points_by_hand",
-    title="Two points, any C",
-    points=2,
-    hints=(
-        "The equality constraint makes the two multipliers equal. Call both α.",
-        "The double sum is ‖w‖², and w is α times the step from one point to the other.",
-        "Maximise the parabola in α with C left as a letter, and put in the numbers last.",
-    ),
-    draw=_two_points,
-    solution=_two_point_answer(lambda squared, C: 2 / (squared + 2 / C)),
-    mistakes=(
-        Mistake(
-            "one-slack-counted",
-            "Your penalty on α is half of what it should be. Both points have a term αᵢ²/2C.",
-            _two_point_answer(lambda squared, C: 2 / (squared + 1 / C)),
-            ("squared-dual",),
-        ),
-        Mistake(
-            "hinge-solved",
-            "You clipped the hard margin's α at C, which solves the hinge. Here there is no box.",
-            _two_point_answer(lambda squared, C: np.minimum(2 / squared, C)),
-            ("squared-no-box", "squared-dual"),
-        ),
-    ),
-)
-
-TASKS = (
-    DROP_NONNEGATIVITY,
-    formulas.SQUARED_LAGRANGIAN,
-    formulas.SLACK_FROM_ALPHA,
-    formulas.SQUARED_SLACK_DUAL,
-    formulas.SQUARED_DUAL_PROBLEM,
-    TWO_POINTS_BY_HAND,
-    FIT_SQUARED_SLACK,
-    SQUARED_SLACK_BIAS,
-)
+TASKS = (TWO_POINTS_BY_HAND, FIT_SQUARED_SLACK, SQUARED_SLACK_BIAS)

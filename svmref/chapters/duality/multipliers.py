@@ -1,7 +1,6 @@
-"""Chapter 4: Lagrangians and the dual of the hard margin."""
+"""Working with the multipliers."""
 
 from collections.abc import Callable, Iterator
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -9,7 +8,7 @@ from numpy.random import Generator
 
 from svmref import dual
 from svmref.arrays import Labels, Matrix, Vector
-from svmref.chapters import formulas, lattice, pictures, samples
+from svmref.chapters import lattice, pictures, samples
 from svmref.checking.choice import ChoiceTask
 from svmref.checking.code import Case, CodeTask
 from svmref.checking.dice import Dice
@@ -18,91 +17,66 @@ from svmref.checking.task import Mistake
 from svmref.margins import functional_margins
 
 
-def _parabola(dice: Dice) -> Fields:
-    c = dice.nonzero(12)
-    a = dice.choice((Fraction(3, 2), 2, 3, 4, 5))
-    return {"a": a, "c": c, "p": c + dice.integer(1, 8), "q": c - dice.integer(1, 8)}
-
-
-def _multipliers(a: float, c: float, p: float, q: float) -> Fields:
-    return {"z_p": p, "alpha_p": 2 * a * (p - c), "z_q": c, "alpha_q": 0}
-
-
-MULTIPLIER_BY_HAND = HandTask(
-    id="multiplier_by_hand",
-    title="Price one constraint",
-    points=2,
-    hints=(
-        "Sketch the parabola and shade where z is allowed. Is the bottom of the bowl in the shade?",
-        "Write z ≥ p as p − z ≤ 0, form the Lagrangian, and set its derivative in z to 0.",
-    ),
-    draw=_parabola,
-    solution=_multipliers,
-    mistakes=(
-        Mistake(
-            "negative-multiplier",
-            "Your multiplier is negative, so your Lagrangian rewards breaking the constraint. "
-            "Write the constraint as g(z) ≤ 0 before you add αg(z).",
-            lambda a, c, p, q: _multipliers(a, c, p, q) | {"alpha_p": 2 * a * (c - p)},
-            ("lagrangian-sign", "kkt-dual-feasibility"),
-        ),
-        Mistake(
-            "two-lost",
-            "Your multiplier is half of the parabola's slope. Differentiating a square gives a 2.",
-            lambda a, c, p, q: _multipliers(a, c, p, q) | {"alpha_p": a * (p - c)},
-            ("kkt-stationarity",),
-        ),
-        Mistake(
-            "inequality-as-equality",
-            "You forced z onto the second bound, and the negative multiplier is the warning. An "
-            "inequality that the free minimum already meets does nothing.",
-            lambda a, c, p, q: _multipliers(a, c, p, q) | {"z_q": q, "alpha_q": 2 * a * (q - c)},
-            ("kkt-complementary-slackness", "kkt-dual-feasibility"),
-        ),
-    ),
-)
-
-KKT_CONDITIONS = ChoiceTask(
-    id="kkt_conditions",
-    title="The four KKT conditions",
-    hints=(
-        "Test each option on both of the problems that you have just solved.",
-        "One condition is about z alone, one about α alone, and two tie them together.",
-    ),
-    true={
-        "a": "Primal feasibility: the solution obeys its constraints.",
-        "c": "Dual feasibility: a constraint can push the solution but never pull it.",
-        "e": "Complementary slackness: a constraint with room to spare has no price.",
-        "g": "Stationarity: the constraints' forces cancel the objective's gradient.",
-    },
-    mistakes=(
-        Mistake(
-            "every-multiplier-positive",
-            "A constraint that does not bind has a multiplier of exactly 0.",
-            "b",
-            ("kkt-dual-feasibility", "kkt-complementary-slackness"),
-        ),
-        Mistake(
-            "objective-stationary",
-            "Against a wall, the objective still slopes. It is the Lagrangian that is flat.",
-            "d",
-            ("kkt-stationarity",),
-        ),
-        Mistake(
-            "every-constraint-binds",
-            "An inequality may hold with room to spare. Only its product with αᵢ has to be 0.",
-            "f",
-            ("kkt-complementary-slackness", "kkt-primal-feasibility"),
-        ),
-    ),
-)
-
-
 def _some_multipliers(rng: Generator, n: int) -> Vector:
     """All different. Among many, one is zero and one is small but must still be counted."""
     if n > 8:
         return np.append([0, 0.004], rng.uniform(0.05, 3, n - 2).round(2))
     return rng.permutation((0.25, 0.5, 0.75, 1.25, 1.5, 2, 2.5, 3))[:n]
+
+
+WEIGHTS = CodeTask(
+    id="weights",
+    title="Recover the weights",
+    hints=(
+        "w is a weighted sum of the rows of `X`. What is the weight of row i?",
+        "A vector of shape (N,) times a matrix of shape (N, D), with `@`, is such a sum.",
+    ),
+    cases=lambda rng: (
+        Case(_some_multipliers(rng, n), samples.points(rng, n, d), samples.labels(rng, n))
+        for n, d in samples.SHAPES
+    ),
+    solution=dual.weights,
+    mistakes=(
+        Mistake(
+            "labels-lost",
+            "The labels are missing. That works with scikit-learn's `dual_coef_`, which has them "
+            "built in, but α is never negative.",
+            lambda alpha, X, y: alpha @ X,
+            ("w-from-alpha", "dual-coef"),
+        ),
+        Mistake(
+            "multipliers-lost",
+            "Every point counts equally in your sum. Each pushes with a force of its own.",
+            lambda alpha, X, y: y @ X,
+            ("w-from-alpha",),
+            also=(lambda alpha, X, y: (y * (alpha > 0)) @ X,),
+        ),
+        Mistake(
+            "mean-for-sum",
+            "You averaged over the points. Stationarity gives a sum.",
+            lambda alpha, X, y: (alpha * y) @ X / len(y),
+            ("w-from-alpha",),
+        ),
+        Mistake(
+            "sum-without-axis",
+            "A sum with no `axis` leaves one number. Add up the points and keep the features.",
+            lambda alpha, X, y: np.sum((alpha * y) @ X),
+            ("w-from-alpha",),
+        ),
+        Mistake(
+            "summed-over-features",
+            "You added along each row, which leaves N numbers. w has one for each feature.",
+            lambda alpha, X, y: alpha * y * X.sum(axis=1),
+            ("w-from-alpha",),
+        ),
+        Mistake(
+            "negated",
+            "Your w points at the negative class. Check the sign of the Lagrangian's second term.",
+            lambda alpha, X, y: -(alpha * y) @ X,
+            ("w-from-alpha", "lagrangian-sign"),
+        ),
+    ),
+)
 
 
 def _dual_cases(rng: Generator) -> Iterator[Case]:
@@ -190,60 +164,6 @@ DUAL_OBJECTIVE = CodeTask(
                 _dual_with(lambda alpha, y, K: (v := alpha[:, None] * y).T @ K @ v),
                 _dual_with(lambda alpha, y, K: np.sum((v := alpha[:, None] * y).T @ K @ v)),
             ),
-        ),
-    ),
-)
-
-WEIGHTS = CodeTask(
-    id="weights",
-    title="Recover the weights",
-    hints=(
-        "w is a weighted sum of the rows of `X`. What is the weight of row i?",
-        "A vector of shape (N,) times a matrix of shape (N, D), with `@`, is such a sum.",
-    ),
-    cases=lambda rng: (
-        Case(_some_multipliers(rng, n), samples.points(rng, n, d), samples.labels(rng, n))
-        for n, d in samples.SHAPES
-    ),
-    solution=dual.weights,
-    mistakes=(
-        Mistake(
-            "labels-lost",
-            "The labels are missing. That works with scikit-learn's `dual_coef_`, which has them "
-            "built in, but α is never negative.",
-            lambda alpha, X, y: alpha @ X,
-            ("w-from-alpha", "dual-coef"),
-        ),
-        Mistake(
-            "multipliers-lost",
-            "Every point counts equally in your sum. Each pushes with a force of its own.",
-            lambda alpha, X, y: y @ X,
-            ("w-from-alpha",),
-            also=(lambda alpha, X, y: (y * (alpha > 0)) @ X,),
-        ),
-        Mistake(
-            "mean-for-sum",
-            "You averaged over the points. Stationarity gives a sum.",
-            lambda alpha, X, y: (alpha * y) @ X / len(y),
-            ("w-from-alpha",),
-        ),
-        Mistake(
-            "sum-without-axis",
-            "A sum with no `axis` leaves one number. Add up the points and keep the features.",
-            lambda alpha, X, y: np.sum((alpha * y) @ X),
-            ("w-from-alpha",),
-        ),
-        Mistake(
-            "summed-over-features",
-            "You added along each row, which leaves N numbers. w has one for each feature.",
-            lambda alpha, X, y: alpha * y * X.sum(axis=1),
-            ("w-from-alpha",),
-        ),
-        Mistake(
-            "negated",
-            "Your w points at the negative class. Check the sign of the Lagrangian's second term.",
-            lambda alpha, X, y: -(alpha * y) @ X,
-            ("w-from-alpha", "lagrangian-sign"),
         ),
     ),
 )
@@ -347,15 +267,4 @@ PRIMAL_AND_DUAL = ChoiceTask(
     ),
 )
 
-TASKS = (
-    MULTIPLIER_BY_HAND,
-    KKT_CONDITIONS,
-    formulas.HARD_LAGRANGIAN,
-    formulas.W_FROM_ALPHA,
-    formulas.BIAS_STATIONARITY,
-    formulas.HARD_DUAL,
-    WEIGHTS,
-    DUAL_OBJECTIVE,
-    ALPHAS_BY_HAND,
-    PRIMAL_AND_DUAL,
-)
+TASKS = (WEIGHTS, DUAL_OBJECTIVE, ALPHAS_BY_HAND, PRIMAL_AND_DUAL)

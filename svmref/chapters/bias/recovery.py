@@ -1,0 +1,295 @@
+"""Recovering the bias, with and without a free support vector."""
+
+from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
+from functools import partial
+from itertools import product
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from svmref import bias, figures
+from svmref.arrays import Labels, Mask, Matrix, Vector
+from svmref.chapters import samples
+from svmref.chapters.bias.noise import (
+    BLIND_TO_C,
+    MISSING_CUT_OFFS,
+    NO_CUT_OFF,
+    fixed_cut_offs,
+    made_to_order,
+    usual_cut_offs,
+)
+from svmref.checking.code import Case, CodeTask
+from svmref.checking.dice import Dice
+from svmref.checking.hand import Fields, HandTask
+from svmref.checking.task import Mistake
+
+
+def _nothing_free(dice: Dice) -> Fields:
+    """Four points at C, and a fifth at 0 that cuts the interval short."""
+    while True:
+        C, side = Fraction(1, dice.choice((20, 25, 40, 50))), dice.choice((-1, 1))
+        x = sorted(dice.integer(-9, 9) for _ in range(4))
+        w = C * (x[2] + x[3] - x[0] - x[1])
+        low, high = -1 - w * x[0], 1 - w * x[3]
+        label = dice.choice((-1, 1))
+        cutting = [z for z in range(-15, 16) if low < label - w * z < high]
+        if len(set(x)) == 4 and cutting:
+            rows = [(x[0], -1, C), (x[1], -1, C), (x[2], 1, C), (x[3], 1, C)]
+            rows = dice.shuffled([*rows, (dice.choice(cutting), label, Fraction(0))])
+            places, labels, alpha = zip(*rows, strict=True)
+            return {"x": [side * place for place in places], "y": labels, "alpha": alpha, "C": C}
+
+
+def _interval(x: Vector, y: Labels, alpha: Vector, C: float, keep: Any = slice(None)) -> Fields:
+    x, y, alpha = x[keep], y[keep], alpha[keep]
+    low, high = bias.bias_interval(alpha, y, np.outer(x, x), C)
+    return {"w": (alpha * y) @ x, "low": low, "high": high}
+
+
+BIAS_INTERVAL_BY_HAND = HandTask(
+    id="bias_interval_by_hand",
+    title="Bound the bias by hand",
+    points=1.5,
+    hints=(
+        "Find w first. Then write each point's condition, mᵢ ≥ 1 or mᵢ ≤ 1, with b unknown.",
+        "Multiplying by a label of −1 turns an inequality round.",
+        "You have five bounds on b. Keep the tightest on each side.",
+    ),
+    draw=_nothing_free,
+    solution=_interval,
+    mistakes=(
+        Mistake(
+            "zero-multipliers-ignored",
+            "You left out the point with α = 0. It adds nothing to w, but it must stay clear of "
+            "the band, and that bounds b.",
+            lambda x, y, alpha, C: _interval(x, y, alpha, C, keep=alpha > 0),
+            ("bias-interval",),
+        ),
+        Mistake(
+            "ends-swapped",
+            "Your `low` is above your `high`: the right numbers, in each other's places.",
+            lambda **given: (
+                (right := _interval(**given)) | {"low": right["high"], "high": right["low"]}
+            ),
+            ("bias-interval",),
+        ),
+    ),
+)
+
+WITH_FREE, WITHOUT_FREE = "with free support vectors", "when no support vector is free"
+
+
+def _optimal_multipliers(rng: Generator) -> Iterator[Case]:
+    def case(rows: list[tuple[float, float, float]], C: float, part: str) -> Case:
+        alpha, y, K, _ = made_to_order(rng, rows, C, noisy=len(rows) > 4)
+        return Case(alpha, y, K, C, part=part)
+
+    penalties = samples.penalties(rng)
+    for s in (1, -1):
+        few = [(1, -s, -0.5), (0.5, s, 1), (0.5, s, 1), (0, s, 3)]
+        yield case(few, next(penalties), WITH_FREE)
+        many = [(0, s, 2), (0.25, s, 1), (0.25, -s, 1), (1, s, 0.5), (0, -s, 4), (1, -s, -0.5)]
+        yield case(many, next(penalties), WITH_FREE)
+        yield case([(1, s, 0.75), *few, (0, s, 1.5), (1, -s, 0.75)], 1e7, WITH_FREE)
+        nearly_bounded = [(0.0011, s, 1), (0.9989, s, 1), (1, -s, -0.75), (0, -s, 2.5), (0, -s, 2)]
+        yield case([(1, s, 0.25), *nearly_bounded, (1, -s, 0.5)], 0.05, WITH_FREE)
+
+    # Each end of the interval is set by a point at 0 or by one at C: try all four pairings. The
+    # intervals are narrow and the other points are far off, or a wrong bias would land inside.
+    def bound(label: int, share: int, room: float) -> tuple[float, float, float]:
+        return share, label, 1 - room if share else 1 + room
+
+    for low, high in product(((1, 0), (-1, 1)), ((-1, 0), (1, 1))):
+        for far in ((0.625, 0.875, 2, 3.5), (0.875, 0.375, 4, 1.5)):
+            rooms = dict(zip(((1, 1), (-1, 1), (1, 0), (-1, 0)), far, strict=True))
+            rows = [bound(*kind, room) for kind, room in rooms.items()]
+            rows += [bound(*kind, 0.0625) for kind in (low, high)]
+            if (excess := sum(share * label for share, label, _ in rows)) != 0:
+                rows.append(bound(-int(excess), 1, 0.8125))
+            yield case(rows, next(penalties), WITHOUT_FREE)
+    for s in (1, -1):  # most points on one side, so that a median fails
+        rows = [bound(1, 1, 0.125), bound(-1, 1, 0.125), *(bound(s, 0, room) for room in (1, 2, 3))]
+        yield case(rows, next(penalties), WITHOUT_FREE)
+    yield case([(1, 1, 0.875), (1, 1, -0.5), (1, -1, 0.875), (1, -1, 0.75)], 0.5, WITHOUT_FREE)
+
+
+def _bias_fault(
+    yours: float, _: float, alpha: Vector, y: Labels, K: Matrix, C: float
+) -> str | None:
+    low, high = bias.bias_interval(alpha, y, K, C)
+    if low - 1e-5 <= yours <= high + 1e-5:
+        return None
+    return f"Any bias from {low:.6g} to {high:.6g} is optimal here." if high - low > 1e-5 else ""
+
+
+def _middle(r: Vector, support: Mask, from_below: Mask) -> float:
+    return float(r[from_below].max() + r[~from_below].min()) / 2
+
+
+def _first(values: Vector) -> float:
+    return float(values[0])
+
+
+def _recovered(
+    alpha: Vector,
+    y: Labels,
+    K: Matrix,
+    C: float,
+    r: Any = bias.margin_biases,
+    chosen: Any = lambda free, support: free,
+    combine: Any = np.mean,
+    otherwise: Any = None,
+    cut_offs: Any = usual_cut_offs,
+) -> Any:
+    """Bias recovery with any step replaced. `otherwise` runs when no point is chosen."""
+    at_zero, at_C = cut_offs(C)
+    support, below_C, biases = alpha > at_zero, alpha < C - at_C, r(alpha, y, K)
+    points = chosen(support & below_C, support)
+    if points.any():
+        return combine(biases[points])
+    return (otherwise or _middle)(biases, support, np.where(y > 0, below_C, support))
+
+
+def _bias_mistake(name: str, advice: str, card: str, *changes: dict[str, Any]) -> Mistake:
+    forms = [partial(_recovered, **change) for change in changes]
+    return Mistake.in_forms(name, advice, forms, (card,))
+
+
+def _wrong_cut_offs(name: str, advice: str, rules: Iterable[Any]) -> Mistake:
+    changes = (
+        {"cut_offs": rule, "combine": combine, "otherwise": ending}
+        for rule, combine, ending in product(rules, (np.mean, _first), (None, lambda *_: np.nan))
+    )
+    return _bias_mistake(name, advice, "support-tolerance", *changes)
+
+
+def _wrong_formula(name: str, advice: str, r: Callable[..., Vector]) -> Mistake:
+    """A slip in a point's own bias, however the student goes on when no point is free."""
+    endings = (None, lambda *_: np.nan, lambda r, support, _: r[support].mean())
+    changes = ({"r": r, "combine": c, "otherwise": e} for c in (np.mean, _first) for e in endings)
+    return _bias_mistake(name, advice, "bias-free-vector", *changes)
+
+
+RECOVER_BIAS = CodeTask(
+    id="recover_bias",
+    title="Recover the bias",
+    points=3,
+    hints=(
+        "For each point, find the bias rᵢ that would put it exactly on its margin line. Use "
+        "1/yᵢ = yᵢ.",
+        "A free point is on its margin line, so its rᵢ is the answer.",
+        "With none free, each point's inequality says b ≥ rᵢ or b ≤ rᵢ. Which it is depends on "
+        "both the label and the bound that αᵢ is on.",
+    ),
+    cases=_optimal_multipliers,
+    solution=bias.recover_bias,
+    fault=_bias_fault,
+    off_limits=(*CodeTask.off_limits, "svmref.bias.bias_interval"),
+    picture=lambda yours, _, *case: figures.feedback.bias_line(*bias.bias_interval(*case), yours),
+    mistakes=(
+        _bias_mistake(
+            "mean-over-all-support-vectors",
+            "You averaged over all support vectors. Those with α = C need not lie on the margin.",
+            "bias-bounded-vectors",
+            {"chosen": lambda free, support: support},
+            {"chosen": lambda free, support: support, "cut_offs": fixed_cut_offs(0)},
+            {"chosen": lambda free, support: support, "cut_offs": fixed_cut_offs(1e-6)},
+            {"chosen": lambda free, support: support if free.any() else free},
+        ),
+        _bias_mistake(
+            "mean-over-all-points",
+            "You averaged over every point, though only a free one is known to lie on the margin.",
+            "bias-free-vector",
+            {"chosen": lambda free, support: free | True},
+        ),
+        _bias_mistake(
+            "first-support-vector",
+            "You used one support vector without making sure that it is free. One with α = C "
+            "need not lie on the margin.",
+            "bias-bounded-vectors",
+            {"chosen": lambda free, support: support, "combine": _first},
+            {
+                "chosen": lambda free, support: support,
+                "combine": _first,
+                "cut_offs": fixed_cut_offs(0),
+            },
+        ),
+        _wrong_cut_offs("no-cut-off", NO_CUT_OFF, MISSING_CUT_OFFS),
+        _wrong_cut_offs("cut-off-blind-to-C", BLIND_TO_C, map(fixed_cut_offs, (1e-6, 1e-3))),
+        _bias_mistake(
+            "no-free-vector-unhandled",
+            "There need not be a free support vector. Then no point fixes b, but each one bounds "
+            "it from above or below.",
+            "bias-interval",
+            {"otherwise": lambda *_: np.nan},
+            {"otherwise": lambda *_: 0.0},
+        ),
+        _bias_mistake(
+            "falls-back-on-a-mean",
+            "With no free support vector you take a mean. Those points give bounds on b, and the "
+            "mean of some bounds can break one of them.",
+            "bias-interval",
+            {"otherwise": lambda r, support, _: r[support].mean()},
+            {"otherwise": lambda r, *_: r.mean()},
+        ),
+        _bias_mistake(
+            "zero-multipliers-ignored",
+            "Your interval comes from the support vectors alone. A point with α = 0 adds nothing "
+            "to w, but it must stay clear of the band, and that bounds b too.",
+            "bias-interval",
+            {"otherwise": lambda r, support, below: _middle(r[support], support, below[support])},
+        ),
+        _bias_mistake(
+            "loosest-bounds",
+            "You took the loosest bound on each side. b has to satisfy all of them.",
+            "bias-interval",
+            {"otherwise": lambda r, support, below: _middle(r, support, ~below)},
+        ),
+        _wrong_formula(
+            "score-minus-label",
+            "Your bias has the wrong sign: you subtract the label from the sum. Solve "
+            "sum + b = label for b.",
+            lambda alpha, y, K: K @ (alpha * y) - y,
+        ),
+        _wrong_formula(
+            "margin-line-unsigned",
+            "You aim every score at +1. A negative point's margin line is at −1.",
+            lambda alpha, y, K: 1 - K @ (alpha * y),
+        ),
+        _wrong_formula(
+            "sign-inside",
+            "You take the sign of the sum. That is a prediction; the bias needs the sum's size.",
+            lambda alpha, y, K: y - np.sign(K @ (alpha * y)),
+        ),
+        _wrong_formula(
+            "diagonal-only",
+            "You use only K's diagonal. A point's score depends on every support vector.",
+            lambda alpha, y, K: y - alpha * y * np.diag(K),
+        ),
+        _wrong_formula(
+            "label-inside-the-sum",
+            "The point's own label is inside your sum over j, so it is counted N times.",
+            lambda alpha, y, K: len(y) * y - K @ (alpha * y),
+        ),
+        _wrong_formula(
+            "wrong-label-in-the-sum",
+            "Inside the sum over j, each αⱼ needs its own label yⱼ.",
+            lambda alpha, y, K: y - y * (K @ alpha),
+        ),
+        _wrong_formula(
+            "labels-lost",
+            "The sum has no labels. α is never negative, so each αⱼ needs its yⱼ.",
+            lambda alpha, y, K: y - K @ alpha,
+        ),
+        Mistake(
+            "no-bias",
+            "You return 0. The bias vanishes from the dual, but not from the classifier.",
+            lambda alpha, y, K, C: 0.0,
+            ("bias-free-vector",),
+        ),
+    ),
+)
+
+TASKS = (BIAS_INTERVAL_BY_HAND, RECOVER_BIAS)
