@@ -104,9 +104,7 @@ def _grade(
         statuses: Counter[Status] = Counter()
         try:
             graded = batch.grade(jobs, workers)
-            for result in tqdm(
-                graded, name, len(jobs), unit=" submissions", disable=not jobs or None
-            ):
+            for result in tqdm(graded, name, len(jobs), unit="student", disable=not jobs or None):
                 statuses[result.status] += 1
         except KeyboardInterrupt:
             print(

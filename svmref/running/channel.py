@@ -3,17 +3,20 @@
 import json
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import IO, Any
 
 import psutil
 
+from svmref.checking.deadline import PATIENCE
 from svmref.running.limits import MESSAGE_BYTES, Limits
 from svmref.textfiles import MEGABYTE
 
 _SECONDS_BETWEEN_LOOKS = 0.1
+# A cell is interrupted first, which keeps its definitions. C code ignores that, and is killed.
+_SECONDS_OF_GRACE = 2.0
 
 
 class StoppedError(Exception):
@@ -28,6 +31,24 @@ def too_large(limits: Limits) -> str:
     return f"used more than {limits.memory // MEGABYTE:,} MB of memory"
 
 
+class Stopwatch:
+    """Counts processor time, so that a busy machine costs no marks; a sleeper is stopped later."""
+
+    def __init__(self, seconds: float):
+        self._seconds, self._began = seconds, time.monotonic()
+        self._work_at_first_look: float | None = None
+
+    def has_run_out(self, processes: Sequence[psutil.Process] = ()) -> bool:
+        if time.monotonic() - self._began > PATIENCE * self._seconds + _SECONDS_OF_GRACE:
+            return True
+        if not processes:
+            return False
+        work = sum(map(_work_done, processes))
+        if self._work_at_first_look is None:
+            self._work_at_first_look = work
+        return work - self._work_at_first_look > self._seconds + _SECONDS_OF_GRACE
+
+
 @dataclass
 class Channel:
     requests: IO[bytes]
@@ -36,8 +57,8 @@ class Channel:
     limits: Limits
     _talker: threading.Thread | None = None
 
-    def ask(self, request: dict[str, Any], until: float) -> dict[str, Any]:
-        """The reply, if it comes before `until` on the monotonic clock."""
+    def ask(self, request: dict[str, Any], stopwatch: Stopwatch) -> dict[str, Any]:
+        """The reply, or StoppedError if the process dies or meets a limit first."""
         lines: list[bytes] = []
 
         def talk() -> None:
@@ -51,10 +72,8 @@ class Channel:
         talker.start()
         talker.join(_SECONDS_BETWEEN_LOOKS)
         while talker.is_alive():
-            if time.monotonic() > until:
-                raise StoppedError(too_slow(self.limits))
             talker.join(_SECONDS_BETWEEN_LOOKS)
-            self._look()
+            self._look(stopwatch)
         try:
             reply = json.loads(b"".join(lines))
         except (ValueError, RecursionError):
@@ -75,8 +94,10 @@ class Channel:
             with suppress(OSError):
                 pipe.close()
 
-    def _look(self) -> None:
+    def _look(self, stopwatch: Stopwatch) -> None:
         processes, memory = self.processes(), 0
+        if stopwatch.has_run_out(processes):
+            raise StoppedError(too_slow(self.limits))
         if len(processes) > self.limits.processes:
             raise StoppedError(f"started more than {self.limits.processes} processes")
         for process in processes:
@@ -87,6 +108,13 @@ class Channel:
             memory = max(memory, sum(map(_own_memory, processes)))
         if memory > self.limits.memory:
             raise StoppedError(too_large(self.limits))
+
+
+def _work_done(process: psutil.Process) -> float:
+    try:
+        return float(sum(process.cpu_times()[:4]))
+    except psutil.Error:
+        return 0.0
 
 
 def _own_memory(process: psutil.Process) -> int:

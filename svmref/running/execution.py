@@ -16,7 +16,7 @@ from svmref.checking.dice import normal_key
 from svmref.checking.hand import HandTask
 from svmref.checking.outcome import Outcome, State, aligned
 from svmref.running.cells import Cell, Check
-from svmref.running.channel import Channel, StoppedError, too_slow
+from svmref.running.channel import Channel, StoppedError, Stopwatch, too_slow
 from svmref.running.launcher import Launcher, Place
 from svmref.running.outputs import Output, OutputBudget, error_output, stream_output
 from svmref.running.reading import encodable
@@ -217,12 +217,12 @@ class _Execution:
             del self._sources[index]
 
     def _ask(self, channel: Channel, request: dict[str, Any]) -> dict[str, Any]:
-        until = time.monotonic() + self._limits.seconds_until_killed
-        reply = channel.ask(request | {"seconds": self._limits.seconds}, until)
+        stopwatch = Stopwatch(self._limits.seconds)
+        reply = channel.ask(request | {"seconds": self._limits.seconds}, stopwatch)
         while "given" in reply:
-            if time.monotonic() > until:
+            if stopwatch.has_run_out():
                 raise StoppedError(too_slow(self._limits))
-            reply = channel.ask(_given(str(reply["given"])[:100], _key_in(reply)), until)
+            reply = channel.ask(_given(str(reply["given"])[:100], _key_in(reply)), stopwatch)
         return reply
 
 

@@ -8,7 +8,6 @@ import socket
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field, replace
@@ -19,11 +18,11 @@ import psutil
 
 from svmref.checking import secret
 from svmref.running import sandbox
-from svmref.running.channel import Channel, StoppedError
+from svmref.running.channel import Channel, StoppedError, Stopwatch
 from svmref.running.limits import Limits
 from svmref.running.route import ONE_THREAD, Route
 
-_SECONDS_TO_START = 120.0
+_SECONDS_TO_START = 60.0
 _SETTINGS = {
     "MPLBACKEND": "module://matplotlib_inline.backend_inline",
     "PIP_NO_INDEX": "1",
@@ -103,7 +102,7 @@ class Launcher:
             self.route = replace(self.route, fork=fork)
             with ExitStack() as attempt, suppress(StoppedError, OSError):
                 channel = attempt.enter_context(self._forked(modules) if fork else self._spawned())
-                channel.ask(request, time.monotonic() + _SECONDS_TO_START)
+                channel.ask(request, Stopwatch(_SECONDS_TO_START))
                 stack.push(attempt.pop_all())
                 return channel
             self._stop_server()

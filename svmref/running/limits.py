@@ -26,11 +26,6 @@ class Limits:
     processes: int = 64
 
     @property
-    def seconds_until_killed(self) -> float:
-        """A cell is interrupted first, which keeps its definitions; C code ignores that."""
-        return self.seconds + 2.0
-
-    @property
     def seconds_for_added_cells(self) -> float:
         """The template's cells are few, but a student can add any number."""
         return 10 * self.seconds

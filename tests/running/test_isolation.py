@@ -85,7 +85,7 @@ def test_the_secret_the_seed_and_the_tasks_stay_outside(name, tmp_path, monkeypa
     work = solved().add(spy, before="student_key")
     work.add(
         "said = repr(heard) + repr(os.environ)\n"
-        f"print('in' + 'puts' in said, 'the-course' + '-secret' in said, str({SEED - 1} + 1) in said)",
+        f"print(*(x in said for x in ('in' 'puts', 'course' '-secret', str({SEED - 1} + 1))))",
         "import svmref.chapters",
         before=work.cells[-1]["id"],
     )

@@ -129,13 +129,13 @@ def test_truncated_json_keeps_the_answers_before_the_cut(launcher, tmp_path):
         (f"def {TASK}(:", "SyntaxError"),
         (as_body("import os\nos._exit(0)"), "ended the Python process"),
         (as_body("import ctypes\nctypes.string_at(0)"), "raised an error"),
-        (as_body(LOOP), "Stopped after 2 seconds"),
-        (as_body(C_LOOP), "ran for more than 2 seconds"),
+        (as_body(LOOP), "Stopped after 1 second"),
+        (as_body(C_LOOP), "ran for more than 1 second"),
     ],
     ids=["syntax error", "os._exit", "segmentation fault", "endless loop", "endless loop in C"],
 )
 def test_a_fatal_answer_costs_only_its_task(launcher, tmp_path, source, said):
-    launcher.limits = Limits(seconds=2)
+    launcher.limits = Limits(seconds=1)
     result = grade(launcher, tmp_path, solved().write(ANSWER, source)).result
     assert lost(result) == {TASK}
     assert said in mark_of(result, TASK).feedback
@@ -169,9 +169,9 @@ def test_what_a_fatal_cell_defined_is_kept(launcher, tmp_path):
 
 
 def test_endless_output_is_cut_and_costs_nothing(launcher, tmp_path):
-    launcher.limits = Limits(seconds=2)
+    launcher.limits = Limits(seconds=1)
     work = solved().append("scores_answer", "print('x' * 20_000_000)")
-    work.append(ANSWER, LOOP.replace("pass", "print('y' * 1000); time.sleep(0.001)"))
+    work.append(ANSWER, LOOP.replace("pass", "print('y' * 1000)"))
     graded = grade(launcher, tmp_path, work)
     assert lost(graded.result) == set()
     assert len(graded.files[FILE]) < 300_000
@@ -187,3 +187,10 @@ def test_replacing_check_or_allclose_gains_nothing(launcher, tmp_path):
         before=ANSWER,
     )
     assert mark_of(grade(launcher, tmp_path, work).result, TASK).auto_score == 0
+
+
+def test_waiting_as_on_a_busy_machine_is_not_counted_as_work(launcher, tmp_path):
+    launcher.limits = Limits(seconds=1)
+    work = solved().prepend(ANSWER, "import time\ntime.sleep(1.5)")
+    result = grade(launcher, tmp_path, work).result
+    assert (lost(result), result.incidents) == (set(), ())

@@ -127,6 +127,7 @@ class NotebookShell(InteractiveShell):
     def create(cls) -> "NotebookShell":
         config = Config()
         config.HistoryManager.enabled = False
+        config.InteractiveShell.colors = "nocolor"
         config.InteractiveShell.xmode = "Minimal"  # it also formats each error for its history
         shell = cls.instance(config=config, displayhook_class=_Results, display_pub_class=_Displays)
         formatter: Any = shell.display_formatter
