@@ -15,7 +15,7 @@ from svmref.arrays import Indices, Labels, Matrix, Vector
 from svmref.margins import functional_margins
 from svmref.primal import hard_objective, soft_objective
 
-# A numerical solver leaves noise on α, so "at a bound" means within this share of C.
+# A numerical solver leaves noise on α, so "at a bound" means within this share of its scale.
 CUT_OFF = 1e-6
 
 
@@ -72,8 +72,8 @@ def kernel_scores(alpha: Vector, y: Labels, K_new: Matrix, b: float) -> Vector:
 
 def sort_multipliers(alpha: Vector, C: float) -> tuple[Indices, Indices, Indices]:
     """The indices with αᵢ = 0 (zero), 0 < αᵢ < C (free) and αᵢ = C (bounded), to a cut-off."""
-    noise = CUT_OFF * (C if math.isfinite(C) else np.max(alpha))
-    zero, bounded = alpha <= noise, alpha >= C - noise
+    zero = alpha <= CUT_OFF * np.max(alpha)  # not a share of C, which may dwarf every multiplier
+    bounded = alpha >= (1 - CUT_OFF) * C
     return np.flatnonzero(zero), np.flatnonzero(~zero & ~bounded), np.flatnonzero(bounded)
 
 

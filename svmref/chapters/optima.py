@@ -4,11 +4,15 @@ Solving a random problem leaves the branch to chance. Instead, choose α and the
 KKT conditions allow, and then build a Gram matrix that produces them.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.random import Generator
 
 from svmref.arrays import Labels, Matrix, Vector
 from svmref.chapters import samples
+
+Rows = Sequence[tuple[float, float, float]]
 
 
 def gram_giving(rng: Generator, alpha: Vector, y: Labels, m: Vector, b: float) -> Matrix:
@@ -28,12 +32,10 @@ def gram_giving(rng: Generator, alpha: Vector, y: Labels, m: Vector, b: float) -
 def with_noise(rng: Generator, alpha: Vector, C: float) -> Vector:
     """α as a solver returns it: a hair inside the box wherever it should be on a bound."""
     noise = C * samples.pick(rng, (2e-10, 5e-10, 8e-10), len(alpha))
-    return alpha + noise * (alpha == 0) - noise * (alpha == C)
+    return np.select([alpha == 0, alpha == C], [noise, C - noise], alpha)
 
 
-def shuffled(
-    rng: Generator, rows: list[tuple[float, float, float]]
-) -> tuple[Vector, Labels, Vector]:
+def shuffled(rng: Generator, rows: Rows) -> tuple[Vector, Labels, Vector]:
     """Rows of (α, y, m) as three arrays. The first and last stay, so that a case can plant a
     point where an answer that takes "any" point will look."""
     first, *middle, last = rows

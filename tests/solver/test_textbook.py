@@ -201,3 +201,8 @@ def test_datasets_are_seeded_and_have_their_shape(name):
     else:
         with pytest.raises(svmref.NotSeparableError):
             svmref.fit(points, y, math.inf)
+
+
+def test_a_huge_C_does_not_hide_the_support_vectors():
+    zero, free, bounded = dual.sort_multipliers(np.array([0.5, 1e-12, 0.5]), 1e10)
+    assert (list(zero), list(free), list(bounded)) == ([1], [0, 2], [])

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from svmref import kkt
-from svmref.arrays import Labels, Mask, Matrix, Vector
+from svmref.arrays import Labels, Matrix, Vector
 from svmref.chapters import optima, samples
 from svmref.checking.code import Case, CodeTask
 from svmref.checking.task import Mistake
@@ -28,7 +28,7 @@ def _noisy_multipliers(rng: Generator) -> Iterator[Case]:
     yield Case(rng.permutation((0, -1e-9, 0.5, 1.5, 2, 2 + 1e-9, 2)), 2.0)
 
 
-def _three_groups(zero: Mask, bounded: Mask) -> tuple[Selection, ...]:
+def _three_groups(zero: Any, bounded: Any) -> tuple[Selection, ...]:
     return tuple(map(Selection.where, (zero, ~zero & ~bounded, bounded)))
 
 
@@ -91,7 +91,7 @@ SORT_MULTIPLIERS = CodeTask(
 
 
 def made_to_order(
-    rng: Generator, rows: list[tuple[float, float, float]], C: float, noisy: bool = True
+    rng: Generator, rows: optima.Rows, C: float, noisy: bool = True
 ) -> tuple[Vector, Labels, Matrix, float]:
     """(α, y, K, b) from rows of (α/C, y, m). Cases without noise tell a wrong formula from a
     missing cut-off."""
@@ -146,7 +146,7 @@ def _violations(
         short = 1 - margins(y, K @ (alpha * y), b)
         at_zero, at_C = cut_offs(C)
         kinds = [alpha <= at_zero, alpha >= C - at_C]
-        return np.select(kinds, [zero(short), bounded(short)], free(short))
+        return np.asarray(np.select(kinds, [zero(short), bounded(short)], free(short)))
 
     return answer
 

@@ -82,7 +82,7 @@ WITH_FREE, WITHOUT_FREE = "with free support vectors", "when no support vector i
 
 
 def _optimal_multipliers(rng: Generator) -> Iterator[Case]:
-    def case(rows: list[tuple[float, float, float]], C: float, part: str) -> Case:
+    def case(rows: optima.Rows, C: float, part: str) -> Case:
         alpha, y, K, _ = made_to_order(rng, rows, C, noisy=len(rows) > 4)
         return Case(alpha, y, K, C, part=part)
 

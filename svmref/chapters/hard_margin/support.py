@@ -27,8 +27,8 @@ def _solver_outputs(rng: Generator) -> Iterator[Case]:
     """Both classes touch the band, to within a solver's noise, and one point only just misses."""
     shapes = ((5, 2), (5, 2), (6, 2), (6, 3), (7, 4), (10, 1), (12, 5))
     for (n, d), noise in zip(shapes, cycle((4e-10, -4e-10))):
-        y = np.concatenate([[1.0, -1.0], samples.signs(rng, n - 2)])
-        m = np.concatenate([[1, 1, 1.0101, 2], samples.pick(rng, (1, 1.5, 2, 4), n - 4)])
+        y = np.resize(rng.permutation((1.0, -1.0)), n)
+        m = np.concatenate([[1, 1, 1.0101, 2, 1, 1], samples.pick(rng, (1, 1.5, 2, 4), n)])[:n]
         order, (w, b) = rng.permutation(n), samples.hyperplane(rng, d)
         w = 2 * np.sign(w) if d == 1 else w  # then one point lies at a distance of exactly 1
         X = samples.points_scoring(rng, (y * m)[order], w, b)

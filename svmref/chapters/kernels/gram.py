@@ -163,10 +163,8 @@ NOT_A_KERNEL = ExampleTask(
 
 
 def _scaled_xor(dice: Dice) -> Fields:
-    half = Fraction(1, 2)
-    p, q = dice.choice(
-        ((half, 1), (1, half), (half, 2), (2, half), (1, 2), (2, 1), (half, 3), (3, half))
-    )
+    halves = dice.choice(((1, 2), (1, 4), (2, 4), (1, 6)))
+    p, q = (Fraction(length, 2) for length in dice.shuffled(halves))
     flip, corners = dice.choice((-1, 1)), dice.shuffled(product((1, -1), repeat=2))
     return {
         "X": [(across * p, up * q) for across, up in corners],

@@ -165,7 +165,7 @@ CANONICAL_SCALING = CodeTask(
         Mistake(
             "unit-normal",
             "You made ‖w‖ equal to 1. It is the least functional margin that must be 1.",
-            lambda X, y, w, b: _divided(w, b, norm(w)),
+            lambda X, y, w, b: _divided(w, b, float(norm(w))),
             ("canonical-scaling",),
         ),
         Mistake(

@@ -243,7 +243,7 @@ NO_SLACK = Mistake(
 def _counterexample_fault(x: Vector, label: float, w: Vector, b: float) -> str | Mistake | None:
     if label not in (-1, 1):
         return "`label` must be −1 or +1."
-    m = round(label * (w @ x + b), 9)
+    m = round(label * float(w @ x + b), 9)
     if m == 0:
         return "Your point is on the boundary, so it is not classified correctly either."
     return MISCLASSIFIED if m < 0 else NO_SLACK if m >= 1 else None

@@ -82,8 +82,8 @@ SMO_STEP = CodeTask(
     ),
     cases=_every_kind_of_step,
     solution=smo.smo_step,
-    picture=lambda yours, expected, alpha, y, K, *rest: figures.feedback.smo_box(
-        alpha, y, *rest, yours, expected
+    picture=lambda yours, expected, alpha, y, K, C, i, j: figures.feedback.smo_box(
+        alpha, y, C, i, j, yours, expected
     ),
     mistakes=(
         Mistake(
@@ -165,6 +165,8 @@ def _small_problems(rng: Generator) -> Iterator[Case]:
             K, steps = kernels.rbf_kernel(X, X, gamma), []
             smo.smo(y, K, C, LARGEST_GAP, MOST_STEPS, callback=steps.append)
         yield Case(y, K, C)
+        if n == 7:  # the same problem in other units, where every step is tiny
+            yield Case(y, K * 1e6, C / 1e6)
 
 
 def _fit_fault(alpha: Vector, best: Vector, y: Labels, K: Matrix, C: float) -> str | None:
@@ -180,7 +182,7 @@ def _fit(start: Any = lambda C: 0.0, steps: int = 120, step: Any = smo.smo_step)
         alpha = np.full(len(y), start(C))
         for _ in range(steps):
             before, alpha = alpha, step(alpha, y, K, C, *smo.select_pair(alpha, y, K, C))
-            if np.abs(alpha - before).max() < 1e-4:
+            if np.abs(alpha - before).max() < 1e-4 * C:
                 break
         return alpha
 
