@@ -11,7 +11,7 @@ from numpy.random import Generator
 
 from svmref import bias, figures
 from svmref.arrays import Labels, Mask, Matrix, Vector
-from svmref.chapters import samples
+from svmref.chapters import optima, samples
 from svmref.chapters.bias.noise import (
     BLIND_TO_C,
     MISSING_CUT_OFFS,
