@@ -5,6 +5,9 @@ import sys
 
 import pytest
 
+# The tests run side by side, and BLAS threads would only fight over the cores.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 
 @pytest.fixture(autouse=True, scope="session")
 def private_home(tmp_path_factory):

@@ -9,5 +9,5 @@ PAIRS_I_WITH_I = r"\sum_{i,j} \alpha_i \alpha_j y_i y_j x_i^T x_i"
 PAIRS_UNLABELLED = r"\sum_{i,j} \alpha_i \alpha_j x_i^T x_j"
 PRIMAL_VARIABLES = ("w", "b", "xi", "mu", "f", "m", "E")
 # A student may write the quadratic term with a matrix, after saying what its entries are.
-OWN_MATRICES = {"Q": "NN", "H": "NN", "G": "NN", "P": "NN"}
+OWN_MATRICES = dict.fromkeys(["Q", "H", "G", "P", "A", "tilde K", "hat K", "tilde Q"], "NN")
 DUAL_NOTATION = Setting(given=(r"\alpha_i \ge 0",), symbols=OWN_MATRICES, aliases={"a": "alpha"})

@@ -84,6 +84,13 @@ KKT_CONDITIONS = ChoiceTask(
             "f",
             ("kkt-complementary-slackness", "kkt-primal-feasibility"),
         ),
+        Mistake(
+            "constraint-on-each-entry",
+            "A constraint is a function of the whole solution. z₁ + z₂ − 1 is 0 at (½, ½), and "
+            "means nothing for one entry.",
+            "h",
+            ("kkt-primal-feasibility",),
+        ),
     ),
 )
 

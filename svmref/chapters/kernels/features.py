@@ -26,7 +26,12 @@ POLY2_EXPANSION = DerivationTask(
     ),
     reference="(u^T v + 1)^2",
     setting=Setting(
-        sizes={"D": 2}, aliases={"x_i": "u", "x_j": "v"}, functions=("k(u, v) = (u^T v + 1)^2",)
+        sizes={"D": 2},
+        aliases={"x_i": "u", "x_j": "v"},
+        functions=(
+            "k(u, v) = (u^T v + 1)^2",
+            r"\phi(u) = (1, \sqrt2 u_1, \sqrt2 u_2, u_1^2, u_2^2, \sqrt2 u_1 u_2)",
+        ),
     ),
     start="(u^T v + 1)^2",
     form=Form(

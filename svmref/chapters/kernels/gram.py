@@ -114,6 +114,12 @@ WHY_CONCAVE = ChoiceTask(
             "e",
             ("mercer", "dual-concave"),
         ),
+        Mistake(
+            "inner-product-of-the-points",
+            "It is an inner product of features. For (uv + 1)², k(2, 1) is 9 and 2k(1, 1) is 8.",
+            "f",
+            ("quadratic-features",),
+        ),
     ),
 )
 
