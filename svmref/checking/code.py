@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from svmref.checking import plain, values
-from svmref.checking.collecting import SECONDS, collect
+from svmref.checking.collecting import SECONDS, call, hushed
 from svmref.checking.outcome import Exhibit, Outcome, State
 from svmref.checking.plain import Json
 from svmref.checking.task import Kind, Mistake, Task, only, state_for
@@ -43,7 +43,7 @@ class Trial:
     value: Any = None  # in the expected value's shape, if it could be read so
     fault: str | None = None  # None if the value is accepted
 
-    def call(self) -> tuple[tuple[Any, ...], Any]:
+    def as_called(self) -> tuple[tuple[Any, ...], Any]:
         """The arguments, and the value just as it was returned."""
         return self.case.arguments, plain.decode(self.result.get("value"))
 
@@ -92,7 +92,7 @@ class CodeTask(Task):
     def assess_reply(self, reply: dict[str, Json], seed: int, key: object) -> Outcome:
         if "results" not in reply:
             return super().assess_reply(reply, seed, key)
-        trials = self.trials(reply, seed)
+        trials = self._trials(reply, seed)
         failed = [trial for trial in trials if trial.fault is not None]
         if all(trial.result.get("value", "error") is None for trial in trials):
             return self.outcome(
@@ -105,21 +105,21 @@ class CodeTask(Task):
         if failed:
             helpers = [plain.expect(name, str) for name in plain.expect(reply.get("helpers"), list)]
             return replace(self._explain(trials, failed, mistake), helpers=tuple(helpers))
-        if self.joint_mistake and (mistake := self.joint_mistake(map(Trial.call, trials))):
+        if self.joint_mistake and (mistake := self.joint_mistake(map(Trial.as_called, trials))):
             return self.outcome(State.WRONG, mistake=mistake)
         return self.outcome(State.RIGHT, f"Right on all {len(trials)} cases.")
 
-    def trials(self, reply: dict[str, Json], seed: int) -> list[Trial]:
+    def _trials(self, reply: dict[str, Json], seed: int) -> list[Trial]:
         drawn, results = _draw(self, seed), plain.expect(reply["results"], list)
         if len(results) != len(drawn):
             raise plain.MalformedError
-        with np.errstate(all="ignore"):
+        with hushed():
             return [
-                self._trial(case, expected, plain.expect(result, dict))
+                self.trial(case, expected, plain.expect(result, dict))
                 for (case, expected), result in zip(drawn, results, strict=True)
             ]
 
-    def _trial(self, case: Case, expected: Any, result: dict[str, Json]) -> Trial:
+    def trial(self, case: Case, expected: Any, result: dict[str, Json]) -> Trial:
         trial = partial(Trial, case, expected, result)
         if "error" in result:
             return trial(fault="Your function raised an error.")
@@ -141,10 +141,13 @@ class CodeTask(Task):
         return values.close(first, second, self.tolerance / 1000, self.tolerance)
 
     def _diagnose(self, trials: list[Trial], seed: int) -> Mistake | None:
+        # Most forms already differ on the first failing case, so few of them are run in full.
+        order = sorted(range(len(trials)), key=lambda number: trials[number].fault is None)
         return only(
             mistake
-            for mistake, its_trials in _mistaken(self, seed)
-            if all(map(self._behave_alike, trials, its_trials))
+            for mistake in self.mistakes
+            for form in mistake.forms
+            if all(self._behave_alike(trials[n], _mistaken(self, seed, form, n)) for n in order)
         )
 
     def _behave_alike(self, yours: Trial, model: Trial) -> bool:
@@ -187,7 +190,7 @@ class CodeTask(Task):
             return
         of_view = f" {self.view_name}" if self.view else ""
         if trial.value is None:
-            yield Exhibit("yours", show(trial.call()[1]))
+            yield Exhibit("yours", show(trial.as_called()[1]))
         else:
             yield Exhibit(f"your{of_view or 's'}", show(trial.value))
         yield Exhibit(f"expected{of_view}", show(trial.expected))
@@ -216,20 +219,17 @@ def _question(task: CodeTask, seed: int) -> dict[str, Json]:
     }
 
 
-@lru_cache(maxsize=128)
-def _mistaken(task: CodeTask, seed: int) -> list[tuple[Mistake, list[Trial]]]:
-    """How each declared mistake behaves. It is worked out only when some answer fails."""
-    question = task.question(seed) | {"off_limits": [], "seconds": 600}
-    return [
-        (mistake, task.trials(collect(form, question), seed))
-        for mistake in task.mistakes
-        for form in mistake.forms
-    ]
+@lru_cache(maxsize=8192)
+def _mistaken(task: CodeTask, seed: int, form: Callable[..., Any], number: int) -> Trial:
+    """What one form of a declared mistake does on one case."""
+    with hushed():
+        result = call(form, task.question(seed)["inputs"][number])
+        return task.trial(*_draw(task, seed)[number], result)
 
 
 def _flat(trial: Trial) -> Any:
     """The numbers in a value of the wrong shape; nan if there are none, which matches nothing."""
-    _, value = trial.call()
+    _, value = trial.as_called()
     try:
         parts = value if isinstance(value, list) else [value]
         return np.concatenate([values.numbers(part).ravel() for part in parts])

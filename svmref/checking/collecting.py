@@ -56,7 +56,7 @@ def _call_on_each(
     results, calls = [], Calls()
     for position, arguments in enumerate(inputs):
         with watch(off_limits) if position == WATCHED_CALL else nullcontext(calls) as calls:
-            results.append(_call(answer, plain.decode(arguments)))
+            results.append(call(answer, arguments))
     return {
         "results": results,
         "helpers": sorted(calls.helpers),
@@ -64,11 +64,12 @@ def _call_on_each(
     }
 
 
-def _call(answer: Callable[..., object], arguments: list[object]) -> dict[str, Json]:
+def call(answer: Callable[..., object], arguments: Json) -> dict[str, Json]:
+    """One call on fresh copies of the arguments: its value or its error, and what it printed."""
     printed = _ShortLog()
     try:
         with redirect_stdout(printed), redirect_stderr(printed):
-            result = {"value": plain.encode(answer(*arguments))}
+            result = {"value": plain.encode(answer(*plain.decode(arguments)))}
     except NotImplementedError:
         result = {"value": None}
     except (Exception, SystemExit) as error:

@@ -77,7 +77,7 @@ class _Encoder:
         return {"opaque": "a function" if callable(value) else f"a {type(value).__name__}"}
 
     def encode_array(self, array: np.ndarray[Any, Any], depth: int) -> Json:
-        self.spend(array.size)
+        self.spend(math.prod(filter(None, array.shape)))
         if array.dtype.kind not in _DTYPES:
             return self.encode(array.tolist(), depth + 1)
         return {"array": array.ravel().tolist(), "shape": [*array.shape], "kind": array.dtype.kind}
@@ -114,7 +114,11 @@ def decode(data: Json, depth: int = 0) -> Any:
         case {"opaque": str(description)}:
             return Opaque(description[:80])
         case {"array": list(entries), "shape": list(shape), "kind": str(kind)}:
+            shape = [expect(length, int) for length in shape]
             try:
+                # An empty array can claim any other length, and showing it would fill the memory.
+                if len(shape) > MOST_DEPTH or math.prod(filter(None, shape)) > MOST_ENTRIES:
+                    raise ValueError
                 return np.array(entries, dtype=_DTYPES[kind]).reshape(shape)
             except (KeyError, TypeError, ValueError, OverflowError) as error:
                 raise MalformedError from error

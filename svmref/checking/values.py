@@ -84,6 +84,8 @@ def _shape_fault(found: tuple[int, ...], wanted: tuple[int, ...]) -> str:
     if len(found) == 2 and found[0] == found[1] > 1 and len(wanted) < 2:
         n = found[0]
         fault += f". That looks like broadcasting: shapes ({n},) and ({n}, 1) combine to {found}"
+    elif len(found) == 2 and min(found) > 1 and len(wanted) < 2:
+        fault += ". A sum may be missing, or a column may have met a row in broadcasting"
     return fault
 
 

@@ -205,6 +205,7 @@ def test_the_question_holds_inputs_only():
         lambda reply: reply | {"results": [7] * len(reply["results"])},
         lambda reply: {"value": {"array": [1], "shape": [10**9], "kind": "f"}},
         lambda reply: {"value": {"array": ["os"], "shape": [1], "kind": "O"}},
+        lambda reply: {"value": {"array": [], "shape": [10**9, 0], "kind": "f"}},
         lambda reply: {"value": 10**400},
     ],
 )

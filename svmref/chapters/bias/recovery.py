@@ -79,6 +79,8 @@ BIAS_INTERVAL_BY_HAND = HandTask(
 )
 
 WITH_FREE, WITHOUT_FREE = "with free support vectors", "when no support vector is free"
+# A slip in the formula is named whichever of these the student has used.
+CUT_OFFS = (usual_cut_offs, fixed_cut_offs(1e-6), fixed_cut_offs(0))
 
 
 def _optimal_multipliers(rng: Generator) -> Iterator[Case]:
@@ -92,7 +94,7 @@ def _optimal_multipliers(rng: Generator) -> Iterator[Case]:
         yield case(few, next(penalties), WITH_FREE)
         many = [(0, s, 2), (0.25, s, 1), (0.25, -s, 1), (1, s, 0.5), (0, -s, 4), (1, -s, -0.5)]
         yield case(many, next(penalties), WITH_FREE)
-        yield case([(1, s, 0.75), *few, (0, s, 1.5), (1, -s, 0.75)], 1e7, WITH_FREE)
+        yield case([(1, s, 0.75), *few, (0, s, 1.5), (1, -s, 0.75)], 8.0, WITH_FREE)
         nearly_bounded = [(0.0011, s, 1), (0.9989, s, 1), (1, -s, -0.75), (0, -s, 2.5), (0, -s, 2)]
         yield case([(1, s, 0.25), *nearly_bounded, (1, -s, 0.5)], 0.05, WITH_FREE)
 
@@ -110,8 +112,15 @@ def _optimal_multipliers(rng: Generator) -> Iterator[Case]:
                 rows.append(bound(-int(excess), 1, 0.8125))
             yield case(rows, next(penalties), WITHOUT_FREE)
     for s in (1, -1):  # most points on one side, so that a median fails
-        rows = [bound(1, 1, 0.125), bound(-1, 1, 0.125), *(bound(s, 0, room) for room in (1, 2, 3))]
+        rows = [
+            bound(s, 0, 2),
+            bound(1, 1, 0.125),
+            bound(-1, 1, 0.125),
+            bound(s, 0, 1),
+            bound(s, 0, 3),
+        ]
         yield case(rows, next(penalties), WITHOUT_FREE)
+        yield case(rows, 1e7, WITHOUT_FREE)  # the noise is now above any fixed cut-off
     yield case([(1, 1, 0.875), (1, 1, -0.5), (1, -1, 0.875), (1, -1, 0.75)], 0.5, WITHOUT_FREE)
 
 
@@ -126,6 +135,10 @@ def _bias_fault(
 
 def _middle(r: Vector, support: Mask, from_below: Mask) -> float:
     return float(r[from_below].max() + r[~from_below].min()) / 2
+
+
+def _all_support(free: Mask, support: Mask) -> Mask:
+    return support
 
 
 def _first(values: Vector) -> float:
@@ -166,9 +179,12 @@ def _wrong_cut_offs(name: str, advice: str, rules: Iterable[Any]) -> Mistake:
 
 
 def _wrong_formula(name: str, advice: str, r: Callable[..., Vector]) -> Mistake:
-    """A slip in a point's own bias, however the student goes on when no point is free."""
+    """A slip in a point's own bias, whatever the cut-off and whatever is done with none free."""
     endings = (None, lambda *_: np.nan, lambda r, support, _: r[support].mean())
-    changes = ({"r": r, "combine": c, "otherwise": e} for c in (np.mean, _first) for e in endings)
+    changes = (
+        {"r": r, "cut_offs": rule, "combine": combine, "otherwise": ending}
+        for rule, combine, ending in product(CUT_OFFS, (np.mean, _first), endings)
+    )
     return _bias_mistake(name, advice, "bias-free-vector", *changes)
 
 
@@ -193,9 +209,7 @@ RECOVER_BIAS = CodeTask(
             "mean-over-all-support-vectors",
             "You averaged over all support vectors. Those with α = C need not lie on the margin.",
             "bias-bounded-vectors",
-            {"chosen": lambda free, support: support},
-            {"chosen": lambda free, support: support, "cut_offs": fixed_cut_offs(0)},
-            {"chosen": lambda free, support: support, "cut_offs": fixed_cut_offs(1e-6)},
+            *({"chosen": _all_support, "cut_offs": rule} for rule in CUT_OFFS),
             {"chosen": lambda free, support: support if free.any() else free},
         ),
         _bias_mistake(
@@ -209,12 +223,7 @@ RECOVER_BIAS = CodeTask(
             "You used one support vector without making sure that it is free. One with α = C "
             "need not lie on the margin.",
             "bias-bounded-vectors",
-            {"chosen": lambda free, support: support, "combine": _first},
-            {
-                "chosen": lambda free, support: support,
-                "combine": _first,
-                "cut_offs": fixed_cut_offs(0),
-            },
+            *({"chosen": _all_support, "combine": _first, "cut_offs": rule} for rule in CUT_OFFS),
         ),
         _wrong_cut_offs("no-cut-off", NO_CUT_OFF, MISSING_CUT_OFFS),
         _wrong_cut_offs("cut-off-blind-to-C", BLIND_TO_C, map(fixed_cut_offs, (1e-6, 1e-3))),

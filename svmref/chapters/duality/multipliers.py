@@ -64,6 +64,12 @@ WEIGHTS = CodeTask(
             ("w-from-alpha",),
         ),
         Mistake(
+            "weights-along-the-rows",
+            "`*` lines a vector of shape (N,) up with the columns of `X`. It must weight the rows.",
+            lambda alpha, X, y: np.sum(alpha * y * X, axis=0),
+            ("w-from-alpha",),
+        ),
+        Mistake(
             "summed-over-features",
             "You added along each row, which leaves N numbers. w has one for each feature.",
             lambda alpha, X, y: alpha * y * X.sum(axis=1),

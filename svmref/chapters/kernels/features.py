@@ -180,6 +180,12 @@ QUADRATIC_FEATURES = CodeTask(
             lambda X: _features()(X).T,
             ("quadratic-features",),
         ),
+        Mistake(
+            "reshape-for-transpose",
+            "`reshape` refills the table in reading order, and so mixes up the points' features.",
+            lambda X: kernels.quadratic_features(X).T.reshape(len(X), -1),
+            ("quadratic-features",),
+        ),
         DEPENDS_ON_THE_BATCH,
     ),
 )

@@ -52,6 +52,12 @@ SLACK_MISTAKES = (
         ("hinge-loss", "slack-not-misclassified"),
     ),
     Mistake(
+        "margin-for-shortfall",
+        "You charge for the margin itself, so the best points pay most. Slack is what is missing.",
+        lambda X, y, w, b: np.maximum(0, y * (X @ w + b)),
+        ("hinge-loss", "optimal-slack"),
+    ),
+    Mistake(
         "no-max",
         "A point beyond its margin gets a negative slack from you, and would pay for other "
         "points' errors. Slack stops at 0.",
