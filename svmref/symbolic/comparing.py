@@ -5,6 +5,7 @@ from typing import TypeAlias
 import sympy
 
 from svmref.symbolic.equality import check_link, compare_conditions, compare_formulas
+from svmref.symbolic.from_sympy import latex_of
 from svmref.symbolic.problems import compare_problems
 from svmref.symbolic.proving.context import Context, context_of
 from svmref.symbolic.reading.formulas import Chain, Formula, Problem, Statement
@@ -53,7 +54,7 @@ def as_read(source: Source, setting: Setting) -> Statement | Problem:
         return Statement((Chain((source,), latex=source.latex),))
     if isinstance(source, Statement | Problem):
         return source
-    return read(source if isinstance(source, str) else sympy.latex(source), setting)
+    return read(source if isinstance(source, str) else latex_of(source), setting)
 
 
 def _holds(statement: Statement, context: Context) -> Comparison:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from svmref.symbolic.limits import MAX_NESTED_SUMS, MAX_WRITTEN_OUT
-from svmref.symbolic.reading.spelling import range_by_use
+from svmref.symbolic.reading.spelling import range_by_use, spell
 from svmref.symbolic.setting import Setting
 from svmref.symbolic.syntax.parsing import Node
 from svmref.symbolic.verdicts import UnreadableError
@@ -127,13 +127,22 @@ class _RangeReader:
                 raise UnreadableError(_HELP, left.at)
             self.binding.orders.append((left.text, relation, right.text))
 
-    def inner_sum_starts_after(self, letter: str) -> bool:
+    def inner_sum_has(self, script: str, pattern: str) -> bool:
         inner = self.big.parts[-1]
-        below = [part for part in inner.parts if part.text == "_"]
+        limits = [part for part in inner.parts if part.text == script]
         is_sum = inner.kind == "big" and inner.text == self.big.text == "sum"
-        return is_sum and any(_text(part).endswith(f"={letter}+1") for part in below)
+        return is_sum and any(re.fullmatch(pattern, _text(limit)) for limit in limits)
+
+    def refuse_numbered_entries(self) -> None:
+        """Where i counts from 0, α_1 could be the first entry or the second."""
+        factors = (node for node in self.big.parts[-1].walk() if node.kind == "factor")
+        for written in (i for factor in factors for i in spell(factor, self.setting).indices):
+            if written.kind == "NUMBER":
+                raise UnreadableError("Beside a numbered entry, count sums from 1", written.at)
 
     def range_of(self, letter: str, lower: str, upper: str) -> str | range:
+        if lower == "0":
+            self.refuse_numbered_entries()
         if lower.isdigit() and upper.isdigit():
             if int(upper) - int(lower) >= MAX_WRITTEN_OUT:
                 problem = f"A sum between two numbers may have {MAX_WRITTEN_OUT} terms"
@@ -146,8 +155,12 @@ class _RangeReader:
         if lower == "1" and upper.removesuffix("-1") in self.outer:
             self.binding.orders.append((letter, "<" if "-" in upper else "<=", upper[0]))
             upper = ""
-        if lower == "1" and self.inner_sum_starts_after(letter):  # its last term would be empty
+        # A term whose inner sum is empty may be left out.
+        if lower == "1" and self.inner_sum_has("_", rf".*={letter}\+1"):
             upper = upper.removesuffix("-1")
+        is_before = self.inner_sum_has("^", f"{letter}-1") and self.inner_sum_has("_", ".=1")
+        if lower == "2" and (is_before or self.inner_sum_has("_", f".<{letter}")):
+            lower = "1"
         if lower == "0" and upper.endswith("-1"):  # counted from zero, as in Python
             lower, upper = "1", upper.removesuffix("-1")
         if lower != "1" or upper not in ("", "N", "D", "F", *_LOOSE_SIZES):

@@ -57,7 +57,7 @@ def broadcast(value: Tensor, shape: tuple[Expr, ...]) -> Tensor:
 
 
 def norm(value: Tensor, order: str, algebra: Algebra) -> Tensor:
-    if not value.shape:
+    if not value.unprimed().shape:
         return value.map(absolute)
     if len(value.shape) == 2 or ANY in value.shape:
         raise ShapeError("Only the norm of a vector is read")

@@ -1,6 +1,7 @@
 """Gives a syntax tree its value: a scalar, vector or matrix of SymPy expressions."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 import sympy
@@ -78,7 +79,7 @@ class Interpreter:
             elif after_dots:
                 raise UnreadableError("Write this with a sum sign in place of the dots", part.at)
             else:
-                term = self.value(part, scope)
+                term = self.value(part, scope).unprimed()
                 terms.append(term if sign == 1 else term.map(lambda value: -value))
                 sign = 1
         if any(term.shape == (SIZES["N"],) for term in terms):  # X w + b adds b to each score
@@ -96,6 +97,8 @@ class Interpreter:
             if part.kind == "SIGN":
                 factors.append(("", scalar(sympy.Integer(part.text + "1"))))
                 continue
+            if waiting and part.text in ("ones", "I") and _is_a_condition(waiting[0]):
+                continue  # 1[i = j] is [i = j]
             if waiting and self.is_call(part, waiting[0], scope):
                 value = self.call(part, waiting.pop(0), scope)
             elif waiting and part.text in builtins.NEED_NO_BRACKETS:  # sign f(x)
@@ -127,7 +130,7 @@ class Interpreter:
     def call(self, node: Node, following: Node, scope: Scope) -> Tensor:
         name = self.function_name(node)
         bracket, scripts = base_and_scripts(following)
-        arguments = [self.value(part, scope) for part in bracket.parts]
+        arguments = [self.value(part, scope).unprimed() for part in bracket.parts]
         if name in builtins.KERNELS + builtins.FEATURE_MAPS:
             name = "k" if name in builtins.KERNELS else "phi"
         if not self.calls:
@@ -157,7 +160,9 @@ class Interpreter:
             name, value = scope.symbol(spelled, node.at)
             if name and not self.calls:
                 self.note(name, spelled.variant, node.at)
-            return self.scripted(value, spelled.scripts, scope)
+            value = self.scripted(value, spelled.scripts, scope)
+            is_primed = len(value.shape) == 1 and any(s.text == "'" for s in scripts)
+            return replace(value, is_primed=is_primed)
         if base.text == "1" and scripts[0].text in ("T", "'"):
             return self.scripted(ONES, scripts, scope)
         below = [script for script in scripts if script.text == "_"]
@@ -172,7 +177,7 @@ class Interpreter:
     def note(self, name: str, variant: str, at: int) -> None:
         """Refuses w beside w*, or α beside λ: their author means two different things."""
         self.names.add(name)
-        if name not in ("N", "X", "K") and self.variants.setdefault(name, variant) != variant:
+        if name not in ("X", "K") and self.variants.setdefault(name, variant) != variant:
             both = f"{self.variants[name]} and {variant}"
             raise UnreadableError(f"{both} would mean the same here; use one of them", at)
 
@@ -192,9 +197,11 @@ class Interpreter:
         return value
 
     def bracket(self, node: Node, scope: Scope) -> Tensor:
+        if _is_a_condition(node):
+            return scalar(self.summation.truth(node.parts[0], scope))
         values = [self.value(part, scope) for part in node.parts]
         if node.text == "<" and len(values) == 2:
-            return self.algebra.inner(*values)
+            return self.algebra.inner(*map(Tensor.unprimed, values))
         if node.text in ("|", "||") and len(values) == 1:
             return builtins.norm(values[0], "2", self.algebra)
         if len(values) == 1:
@@ -213,7 +220,7 @@ class Interpreter:
         return self.power(scalar(value.number()), sympy.S.NegativeOne, scope)
 
     def power(self, value: Tensor, exponent: Expr, scope: Scope) -> Tensor:
-        if len(value.shape) == 1 and exponent == 2:
+        if len(value.unprimed().shape) == 1 and exponent == 2:
             return self.algebra.inner(value, value)
         base = value.number()
         if base is sympy.E:
@@ -232,3 +239,9 @@ class Interpreter:
         if exponent.q > 1:
             self.guard(base, scope, is_divisor=False)
         return scalar(base**exponent)
+
+
+def _is_a_condition(node: Node) -> bool:
+    """Iverson's bracket, which is 1 if what it holds is true."""
+    is_bracket = node.kind == "bracket" and node.text in ("[", "\\{")
+    return is_bracket and [part.kind for part in node.parts] == ["chain"]

@@ -24,10 +24,14 @@ from svmref.symbolic.verdicts import UnreadableError
 _ALSO_FUNCTION_NAMES = {"D", "Q", "E", "M", "d", "y"}
 
 
-@lru_cache(maxsize=1024)
 def read(text: str, setting: Setting = STANDARD) -> Statement | Problem:
     """All of the text is read, or UnreadableError says where it failed."""
-    return _read_items(nest(scan(text)), setting)
+    return _read(text, setting.unassuming)  # so that settings with one notation share the cache
+
+
+@lru_cache(maxsize=1024)
+def _read(text: str, notation: Setting) -> Statement | Problem:
+    return _read_items(nest(scan(text)), notation)
 
 
 def read_lines(text: str, setting: Setting = STANDARD) -> list[Statement | Problem]:
@@ -152,7 +156,7 @@ class _ClauseReader:
     def formula(self, node: Node, whole: Node) -> Formula:
         interpreter = Interpreter(_definitions(self.setting.functions), self.variants)
         try:
-            value = interpreter.value(node, Scope(self.setting, whole))
+            value = interpreter.value(node, Scope(self.setting, whole)).unprimed()
             expr = value.at(*AXES[: len(value.shape)])
         except TooMuchWorkError:
             raise UnreadableError("The formula is too large to check", node.at) from None

@@ -7,11 +7,13 @@ import sympy
 from sympy import Expr
 
 from svmref.symbolic.reading.formulas import SIZES, entry, index
-from svmref.symbolic.reading.spelling import Spelled, range_by_use
+from svmref.symbolic.reading.spelling import Spelled, range_by_use, spell
 from svmref.symbolic.reading.tensors import ANY, IDENTITY, ONES, Tensor, scalar
 from svmref.symbolic.setting import Setting
 from svmref.symbolic.syntax.parsing import Node
 from svmref.symbolic.verdicts import UnreadableError
+
+_LAST = (["D"], ["d"])  # the index of a point's last coordinate
 
 
 def size_of(name: str, setting: Setting) -> Expr:
@@ -92,4 +94,8 @@ class Scope:
         """Whether `x_i` is sample i, rather than coordinate i of the point x."""
         if "x" in self.setting.declared:
             return False
+        if written.kind == "NUMBER":  # x_1 + … + x_D runs over coordinates
+            factors = (node for node in self.whole.walk() if node.kind == "factor")
+            spelled = (spell(factor, self.setting) for factor in factors)
+            return not any(s.name == "x" and [i.text for i in s.indices] in _LAST for s in spelled)
         return self.index(written)[1] in (ANY, size_of("N", self.setting))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import sympy
 from sympy import Expr
@@ -82,18 +83,23 @@ class Summation:
         sign = 1 if big.text == "min" else -1
         return scalar(sign * Least(sign * term.number(), bound, size))
 
-    def _term(self, big: Node, binding: Binding, scope: Scope) -> Tensor:
-        def place(letter: str) -> Expr:
-            return scope.index(Node("NAME", letter, big.at))[0]
+    def truth(self, chain: Node, scope: Scope) -> Expr:
+        """1 where a relation between numbers or between indices holds, and 0 elsewhere."""
+        written, relations = chain.parts[::2], [part.text for part in chain.parts[1::2]]
+        if all(side.text in tuple("ijkl") for side in written) and "in" not in relations:
+            links = zip(written, relations, written[1:], strict=False)
+            return sympy.Mul(*(_in_order(*link, scope) for link in links))
+        sides = [self.value(side, scope).number() for side in written]
+        differences = (left - right for left, right in pairwise(sides))
+        return sympy.Mul(*map(_holds, differences, relations))
 
-        for i, _, j in binding.orders:  # refuses indices of different ranges
-            scope.subscripted(IDENTITY, [Node("NAME", letter, big.at) for letter in (i, j)], "This")
-        tests = [_in_order(place(i), relation, place(j)) for i, relation, j in binding.orders]
-        tests += [NonZero(entry("alpha", place(letter))) for letter in binding.support_only]
-        for chain in binding.conditions:
-            sides = [self.value(side, scope).number() for side in chain.parts[::2]]
-            for left, relation, right in zip(sides, chain.parts[1::2], sides[1:], strict=False):
-                tests.append(_holds(left - right, relation.text))
+    def _term(self, big: Node, binding: Binding, scope: Scope) -> Tensor:
+        def letter(text: str) -> Node:
+            return Node("NAME", text, big.at)
+
+        tests = [_in_order(letter(i), sign, letter(j), scope) for i, sign, j in binding.orders]
+        tests += [NonZero(entry("alpha", scope.index(letter(i))[0])) for i in binding.support_only]
+        tests += [self.truth(chain, scope) for chain in binding.conditions]
         if tests and big.text != "sum":
             raise UnreadableError(f"A condition under {big.text} is not read", big.at)
         condition = sympy.Mul(*tests)
@@ -102,7 +108,9 @@ class Summation:
         return term.map(lambda value: sympy.Mul(sign, condition, value))
 
 
-def _in_order(i: Expr, relation: str, j: Expr) -> Expr:
+def _in_order(left: Node, relation: str, right: Node, scope: Scope) -> Expr:
+    scope.subscripted(IDENTITY, [left, right], "This")  # refuses indices of different ranges
+    i, j = scope.index(left)[0], scope.index(right)[0]
     if relation in ("=", "!="):
         return delta(i, j) if relation == "=" else 1 - delta(i, j)
     first, second = (i, j) if "<" in relation else (j, i)

@@ -23,6 +23,12 @@ class Tensor:
     at: Callable[..., Expr]
     is_row: bool = False
     is_list: bool = False  # written out entry by entry, so neither a row nor a column
+    is_primed: bool = False  # x' is a transpose in a product, and another point anywhere else
+
+    def unprimed(self) -> "Tensor":
+        if self.is_primed:
+            raise ShapeError("A prime is read only as the transpose in a product, such as w'x")
+        return self
 
     def number(self) -> Expr:
         if self.shape:
@@ -129,6 +135,10 @@ class Algebra:
         if not left.shape or not right.shape:
             number, other = (right, left) if left.shape else (left, right)
             return other.map(lambda value: number.at() * value)
+        if dotted:
+            right.unprimed()
+        elif right.is_row and not right.is_list and (left.is_row or len(left.shape) == 2):
+            raise ShapeError("A transpose is misplaced: vectors are columns, as in uᵀ K u")
         if len(left.shape) == len(right.shape) == 1:
             if dotted or left.is_row or not right.is_row or left.is_list:
                 return self.inner(left, right)

@@ -30,8 +30,9 @@ _SIGNS = {
     **dict.fromkeys("𝟏𝟙", r"\mathbf{1}"),
     **{"×": r"\times ", "≠": r"\ne ", "√": r"\sqrt ", "∀": r"\forall ", "∈": r"\in ", "∣": "|"},
     **{"∂": r"\partial ", "∇": r"\nabla ", "∞": r"\infty ", "ℓ": r"\ell ", "⊤": r"\top "},
-    **{"∧": r"\land ", "≔": "=", "≡": "=", "ŷ": r"\hat y", "ℝ": "R"},
+    **{"∧": r"\land ", "≔": "=", "≡": "=", "ℝ": "R"},
 }
+_ACCENTS = {"\u0302": r"\hat ", "\u0303": r"\tilde ", "\u0304": r"\bar ", "\u0305": r"\bar "}
 
 
 def as_latex(text: str) -> tuple[str, list[int]]:
@@ -43,6 +44,9 @@ def as_latex(text: str) -> tuple[str, list[int]]:
     for place, character in enumerate(text):
         level = _script_level(character)
         piece = "\\" + _ESCAPES[character] if place in eaten else _spelled(character)
+        if character in _ACCENTS and place:
+            continue
+        piece = _ACCENTS.get(text[place + 1 : place + 2], "") + piece
         if level != script:
             piece = ("}" if script else "") + (level + "{" if level else "") + piece
         elif character == "⊤" and text[place - 1 : place] not in ("^", "{"):
@@ -65,6 +69,9 @@ def _spelled(character: str) -> str:
         return character
     if character in _SIGNS:
         return _SIGNS[character]
+    letter, *marks = unicodedata.normalize("NFD", character)
+    if len(marks) == 1 and marks[0] in _ACCENTS:
+        return _ACCENTS[marks[0]] + _spelled(letter)
     plain = unicodedata.normalize("NFKC", character)
     if "⁄" in plain:
         return r"\frac{{{}}}{{{}}}".format(*plain.split("⁄"))
