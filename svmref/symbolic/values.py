@@ -1,6 +1,7 @@
 """Evaluates a formula at numbers that the caller supplies."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
@@ -22,11 +23,9 @@ def value_at(
     `values` maps names such as "alpha", "X", "K" or "phi(X)" to numbers or arrays. A symbol that
     the setting defines may be left out. Raises KeyError if any other is missing.
     """
-    context = context_of(setting)
-    point = _GivenPoint(context, 0, dict(setting.sizes))
+    point = GivenPoint(context_of(setting), 0, dict(setting.sizes), known=entries_of(values))
     for name, array in values.items():
-        point.known.update(_entries(name, (), array))
-        for size in context.shape_of(name):
+        for size in point.context.shape_of(name):
             point.sizes[str(size)], array = len(array), array[0]
     budget = Budget(_STEPS)
 
@@ -39,13 +38,22 @@ def value_at(
     return entries(indices, 0)
 
 
-class _GivenPoint(Point):
+@dataclass
+class GivenPoint(Point):
+    """A point that holds the caller's numbers, and makes none up."""
+
+    pair: dict[str, int] = field(default_factory=dict)
+
     @property
     def fixed_indices(self) -> dict[str, int]:
-        return {}
+        return self.pair
 
     def draw(self, entry: Entry) -> Number:
         raise KeyError(f"No value was given for {entry[0]}")
+
+
+def entries_of(values: Mapping[str, Any]) -> dict[Entry, Number]:
+    return dict(entry for name, array in values.items() for entry in _entries(name, (), array))
 
 
 def _entries(name: str, places: tuple[int, ...], array: Any) -> Iterator[tuple[Entry, Number]]:

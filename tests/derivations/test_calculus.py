@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 import sympy
 
+from svmref.symbolic.calculus import derivative, solved, substituted
 from svmref.symbolic.comparing import compare
-from svmref.symbolic.derivations.calculus import derivative, solved, substituted
 from svmref.symbolic.proving.context import Definition
 from svmref.symbolic.reading.formulas import SIZES, Formula, entry, index
 from svmref.symbolic.reading.reader import read_formula

@@ -133,9 +133,27 @@ def test_each_numeric_check_can_fail(name):
     assert not all(backing.is_true_in(false, example) for example in fact.examples)
 
 
+def _other_problems(tex):
+    """With the other sense, and with each constraint or bound left out."""
+    yield {r"\min": r"\max", r"\max": r"\min"}[tex[:4]] + tex[4:]
+    objective, _, written = tex.partition(r"\text{ s.t. }")
+    constraints = written.replace(r"\le \alpha_i \le", r"\le \alpha_i, \alpha_i \le").split(",")
+    for dropped in constraints:
+        kept = ",".join(c for c in constraints if c != dropped)
+        yield rf"{objective} \text{{ s.t. }} {kept}" if kept else objective
+
+
+@pytest.mark.parametrize("name", [name for name, fact in FACTS.items() if "s.t." in fact.tex])
+def test_a_problem_fails_with_the_other_sense_or_without_a_constraint(name):
+    fact = FACTS[name]
+    for tex in _other_problems(fact.tex):
+        assert not backing.is_true_in(replace(fact, tex=tex), fact.examples[0]), tex
+
+
 @pytest.mark.parametrize(
     ("name", "tex"),
     [
+        ("hard-primal", r"\max_{w, b} \frac12 \|w\|^2 \text{ s.t. } m_i \ge 1"),
         ("zero-case", r"\alpha_i = 0 \implies m_i \le 1"),
         ("zero-case", r"\alpha_i = 2 C \implies m_i \ge 1"),
         ("stationary-w", r"w = \sum_i \alpha_i x_i"),

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 import sympy
 
-from svmref.symbolic.derivations.calculus import (
+from svmref.symbolic.calculus import (
     derivative,
     is_polynomial_in,
     places_of,

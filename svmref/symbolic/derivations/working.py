@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import sympy
 from sympy import Expr
 
-from svmref.symbolic.derivations.calculus import unfolded
+from svmref.symbolic.calculus import unfolded
 from svmref.symbolic.equality import check_link, proves_implied
 from svmref.symbolic.proving.context import Context, Definition, context_of
 from svmref.symbolic.proving.proofs import are_safe

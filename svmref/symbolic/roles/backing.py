@@ -2,24 +2,27 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from fractions import Fraction
 from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sympy import Expr
 
+from svmref.arrays import Vector
 from svmref.symbolic.comparing import compare
 from svmref.symbolic.limits import EVALUATION_STEPS, Budget
 from svmref.symbolic.proving.context import Condition, Context, context_of
 from svmref.symbolic.proving.evaluation import Indices, assignments, evaluate
-from svmref.symbolic.proving.points import Entry, Number, Point
+from svmref.symbolic.proving.points import Point
+from svmref.symbolic.proving.sampling import cases_of
 from svmref.symbolic.reading.formulas import Chain, Formula, Problem
 from svmref.symbolic.reading.reader import read, read_statement
-from svmref.symbolic.roles.examples import Example, example
+from svmref.symbolic.roles.examples import Example, example, moved
 from svmref.symbolic.roles.fact import Fact
 from svmref.symbolic.roles.frame import frame_of
+from svmref.symbolic.roles.optimality import is_local_minimum
 from svmref.symbolic.roles.role import FACTS
+from svmref.symbolic.values import GivenPoint, entries_of
 
 TOLERANCE = 1e-6  # the examples hold numbers near 1, solved to about 1e-10
 
@@ -41,13 +44,6 @@ def doubt_about(name: str) -> str | None:
     return next(filter(None, map(doubt_about, fact.given)), None)
 
 
-class _Numbers(Point):
-    """A point that holds an example's numbers, and makes none up."""
-
-    def draw(self, entry: Entry) -> Number:
-        raise LookupError(f"The example has no value for {entry[0]}.")
-
-
 def is_true_in(fact: Fact, example_name: str) -> bool:
     values = example(example_name)
     # Here an index runs over every point, unless the example is about one pair.
@@ -56,7 +52,8 @@ def is_true_in(fact: Fact, example_name: str) -> bool:
     stated = read(fact.tex, notation)
     if isinstance(stated, Problem):
         reached = _comes_to(stated.objective, values[fact.comes_to], point)
-        return reached and _follows([], stated.constraints, point)
+        is_feasible = _follows([], stated.constraints, point)
+        return reached and is_feasible and _is_solved_in(example_name, stated, point)
     if fact.comes_to:
         return _comes_to(stated.chains[0].sides[-1], values[fact.comes_to], point)
     chains = stated.chains
@@ -66,14 +63,35 @@ def is_true_in(fact: Fact, example_name: str) -> bool:
 
 
 def _point(values: Example, context: Context) -> Point:
-    known: dict[Entry, Number] = {
-        (name, tuple(place + 1 for place in places)): Fraction(float(number))
-        for name, array in values.items()
-        for places, number in np.ndenumerate(np.asarray(array, float))
-    }
     count, inputs = np.shape(values["X"])
     sizes = {"N": count, "D": inputs, "F": np.shape(values["phi(X)"])[1]}
-    return _Numbers(context, 0, sizes, known=known)
+    pair = {"i": 1, "j": 2} if context.setting.fixed else {}
+    return GivenPoint(context, 0, sizes, known=entries_of(values), pair=pair)
+
+
+def _is_solved_in(example_name: str, problem: Problem, point: Point) -> bool:
+    """With the other sense, or without a constraint, the example is no longer the optimum."""
+    values, names = example(example_name), sorted(problem.variables)
+    if not names:
+        return False
+    conditions = list(_conditions(problem.constraints, point.context))
+    tight = [case for case in cases_of(conditions, point) if _is_tight(*case, point)]
+    sign = 1 if problem.sense == "min" else -1
+
+    def objective_and_constraints(flat: Vector) -> Vector:
+        pieces = np.split(flat, np.cumsum([np.size(values[name]) for name in names])[:-1])
+        changes = {n: p.reshape(np.shape(values[n])) for n, p in zip(names, pieces, strict=True)}
+        there = _point(moved(example_name, changes), point.context)
+        surpluses = (_value(condition.expr, there, indices) for condition, indices in tight)
+        return np.array([sign * _value(problem.objective.expr, there, {}), *surpluses])
+
+    solution = np.concatenate([np.ravel(values[name]) for name in names])
+    is_equation = [condition.relation == "=" for condition, _ in tight]
+    return is_local_minimum(objective_and_constraints, solution, is_equation)
+
+
+def _is_tight(condition: Condition, indices: Indices, point: Point) -> bool:
+    return abs(_value(condition.expr, point, indices)) <= TOLERANCE
 
 
 def _value(expr: Expr, point: Point, indices: Indices) -> float:

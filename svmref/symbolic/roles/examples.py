@@ -136,15 +136,19 @@ def _general() -> Example:
     """The hard-margin dual as a minimisation over z. Its multipliers are mᵢ − 1 and b."""
     hard = example("hard")
     z, y, K = hard["alpha"], hard["y"], hard["K"]
-    alpha, first = hard["m"] - 1, np.eye(len(y))[0]  # there is one equality; the rest are 0 = 0
+    alpha, nu = hard["m"] - 1, np.eye(len(y))[0] * hard["b"]
 
     def lagrangian(z: Vector) -> float:
         return -dual.dual_objective(z, y, K) - float(alpha @ z) + float(hard["b"] * (z @ y))
 
-    return hard | {
-        **{"F": -hard["g"], "g": -z, "h": first * (z @ y), "alpha": alpha, "nu": first * hard["b"]},
-        **{"d/dz": _slope(lagrangian, z), "optimum": -hard["P"]},
-    }
+    at_optimum = {"alpha": alpha, "nu": nu, "d/dz": _slope(lagrangian, z), "optimum": -hard["P"]}
+    return hard | _general_functions(z) | at_optimum
+
+
+def _general_functions(z: Vector) -> Example:
+    y, K = example("hard")["y"], example("hard")["K"]
+    first = np.eye(len(y))[0]  # there is one equality; the rest are 0 = 0
+    return {"z": z, "F": -dual.dual_objective(z, y, K), "g": -z, "h": first * (z @ y)}
 
 
 def _not_convex() -> Example:
@@ -202,3 +206,10 @@ _EXAMPLES: dict[str, Callable[[], Example]] = {
 @cache
 def example(name: str) -> Example:
     return _EXAMPLES[name]()
+
+
+def moved(name: str, variables: Example) -> Example:
+    """The example with other values of a problem's variables. Margins are left to be worked out."""
+    following = _general_functions(variables["z"]) if name == "general" else {}
+    kept = {symbol: value for symbol, value in example(name).items() if symbol not in ("m", "E")}
+    return kept | variables | following

@@ -4,10 +4,9 @@ import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-import sympy
-
-from svmref.symbolic.proving.context import name_of, symbols_in
-from svmref.symbolic.reading.formulas import Chain, Formula, Problem, Statement
+from svmref.symbolic.calculus import derivative, places_of
+from svmref.symbolic.proving.context import name_of
+from svmref.symbolic.reading.formulas import Chain, Formula, Problem, Statement, entry
 from svmref.symbolic.reading.reader import read, read_statement
 from svmref.symbolic.roles.role import FACTS
 from svmref.symbolic.setting import Setting
@@ -72,14 +71,5 @@ def frame_of(name: str, given: tuple[str, ...]) -> Frame:
 
 
 def _derivative(function: Formula, symbol: Formula) -> Formula:
-    """Nudges one entry of the variable. SymPy's own `diff` would leave ∂/∂ξᵢ under its sum."""
-    variable = name_of(symbol.expr).removeprefix(_DERIVATIVE)
-    places = symbol.expr.indices if symbol.expr.is_Indexed else ()
-    step = sympy.Dummy(real=True)
-    nudged = {
-        entry: entry + step * sympy.Mul(*map(sympy.KroneckerDelta, entry.args[1:], places))
-        for entry in function.expr.atoms(sympy.Indexed if places else sympy.Symbol)
-        if symbols_in(entry) == {variable}
-    }
-    slope = sympy.diff(function.expr.xreplace(nudged), step).xreplace({step: 0})
-    return replace(symbol, expr=slope)
+    variable = entry(name_of(symbol.expr).removeprefix(_DERIVATIVE), *places_of(symbol.expr))
+    return replace(symbol, expr=derivative(function.expr, variable))

@@ -78,12 +78,18 @@ def unfolded(expr: Expr, definitions: Mapping[str, Definition]) -> Expr:
 def derivative(function: Expr, variable: Expr) -> Expr:
     """∂function/∂variable, for a number or for one entry of a vector, such as ξᵢ."""
     step = sympy.Dummy(real=True)
-    function = _with_new_indices(function)
-    nudged = {
-        entry: entry + step * sympy.Mul(*map(delta, places_of(entry), places_of(variable)))
-        for entry in _entries(function, name_of(variable))
-    }
-    return multiplied_out(sympy.diff(function.xreplace(nudged), step).xreplace({step: 0}))
+
+    def slope(summand: Expr) -> Expr:
+        nudged = {
+            entry: entry + step * sympy.Mul(*map(delta, places_of(entry), places_of(variable)))
+            for entry in _entries(summand, name_of(variable))
+        }
+        return sympy.diff(summand.xreplace(nudged), step).xreplace({step: 0}) if nudged else 0
+
+    # Term by term under the sums, since SymPy is slow to differentiate a Sum.
+    slopes = [(slope(term.summand), term.sizes) for term in _terms(_with_new_indices(function))]
+    terms = (_Term(t.summand, t.sizes | sizes) for s, sizes in slopes if s != 0 for t in _terms(s))
+    return sympy.Add(*(_summed(_contracted(term)) for term in terms))
 
 
 class Solution(NamedTuple):
