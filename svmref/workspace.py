@@ -22,6 +22,11 @@ _RECORD = _PRIVATE / "workspace.json"
 _LAB_SETTINGS = {
     "@jupyterlab/docmanager-extension:plugin": {"defaultViewers": {"markdown": "Markdown Preview"}},
     "@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": False},
+    "@jupyterlab/apputils-extension:themes": {"adaptive-theme": True},
+    # A typed formula is one long line.
+    "@jupyterlab/notebook-extension:tracker": {
+        "codeCellConfig": {"lineWrap": True, "lineNumbers": False}
+    },
 }
 # nbgrader's tools for instructors and for its exchange would only slow and puzzle a student.
 _LAB_PAGE = {"disabledExtensions": {"@jupyter/nbgrader": True}}
@@ -47,7 +52,7 @@ def lay_out(folder: Path) -> Layout:
     """Add what is missing, and replace a file only while it is exactly as we wrote it."""
     if folder.exists() and not folder.is_dir():
         raise InputError("is a file; name a folder for your work.", folder)
-    folder.mkdir(parents=True, exist_ok=True)
+    _require_writable(folder)
     before = _read_record(folder)
     written, layout = dict(before), Layout()
     worked_on: dict[str, float] = {}
@@ -69,6 +74,18 @@ def lay_out(folder: Path) -> Layout:
         write_whole(folder / _RECORD, json.dumps({"format": FORMAT, "files": written}, indent=1))
     layout.current_notebook = max(worked_on, key=worked_on.__getitem__)
     return layout
+
+
+def _require_writable(folder: Path) -> None:
+    """Find out now, and not when the student first saves, that no work could be kept."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        trial = folder / f".trial-{os.getpid()}"  # tempfile may retry for hours on Windows
+        trial.touch()
+        trial.unlink()
+    except OSError as error:
+        problem = f"your work cannot be saved here ({error.strerror}); name another folder."
+        raise InputError(problem, folder) from error
 
 
 def _course_files() -> Iterator[tuple[str, bytes]]:
@@ -119,6 +136,10 @@ def lab_command(folder: Path, notebook: str) -> tuple[list[str], dict[str, str]]
         *(sys.executable, "-P", "-m", "jupyterlab"),  # -P: a student's random.py is not imported
         f"--ServerApp.root_dir={folder}",
         f"--LabApp.default_url=/lab/tree/{quote(notebook)}",
+        "--LabApp.extension_manager=readonly",  # the default one asks PyPI for newer versions
+        "--ServerApp.log_level=ERROR",  # an address with a token is still printed
+        "--LabApp.log_level=ERROR",
+        "--MappingKernelManager.transport_encryption=auto",  # or each kernel warns of eavesdroppers
         "--allow-root",  # in a container there is often no other user
     ]
     return command, environment

@@ -4,12 +4,13 @@ import shutil
 import socket
 import subprocess
 import sys
-import time
+import sysconfig
 
 import pytest
 
 from svmref import bundled, workspace
 from svmref.chapters import CHAPTERS
+from svmref.cli.suggesting import as_typed
 from svmref.errors import InputError
 
 
@@ -73,10 +74,25 @@ def test_without_a_record_every_file_is_the_student_s(package, tmp_path, record)
 def test_a_file_or_a_newer_folder_is_refused(package, tmp_path):
     with pytest.raises(InputError, match="is a file"):
         workspace.lay_out(package / "flashcards/deck.tsv")
+    with pytest.raises(InputError, match="your work cannot be saved here"):
+        workspace.lay_out(package / "flashcards/deck.tsv/work")
     workspace.lay_out(tmp_path / "work")
     (tmp_path / "work/.svmref/workspace.json").write_text(json.dumps({"format": 2}))
     with pytest.raises(InputError, match="newer svmref"):
         workspace.lay_out(tmp_path / "work")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="makes POSIX programs")
+def test_a_suggested_command_names_this_installation(tmp_path, monkeypatch):
+    ours, other = tmp_path / ".venv/bin", tmp_path / "other"
+    for scripts in (ours, other):
+        scripts.mkdir(parents=True)
+        (scripts / "svmref").touch(0o700)
+    monkeypatch.setattr(sysconfig, "get_path", lambda _: str(ours))
+    monkeypatch.chdir(tmp_path)
+    for path, program in ((ours, "svmref"), (other, ".venv/bin/svmref")):
+        monkeypatch.setenv("PATH", str(path))
+        assert as_typed("check", "mes études") == f"{program} check 'mes études'"
 
 
 @pytest.mark.skipif(os.name == "nt", reason="stops the server with a signal")
@@ -93,17 +109,22 @@ def test_jupyterlab_opens_the_first_notebook_on_our_kernel(tmp_path, browser):
         "JUPYTER_DATA_DIR": str(home / "data"),
         "JUPYTER_CONFIG_DIR": str(home / "config"),
         "JUPYTER_PORT": str(port),
-        "JUPYTER_TOKEN": "test",
     }
     command = [sys.executable, "-m", "svmref", "start", folder]
-    with subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL) as lab:
+    streams = {"stdin": subprocess.DEVNULL, "stderr": subprocess.PIPE, "encoding": "utf-8"}
+    with subprocess.Popen(command, env=environment, **streams) as lab:
         try:
-            while lab.poll() is None and not list(home.glob("data/runtime/jpserver-*.json")):
-                time.sleep(0.2)
-            page = browser.new_page()
+            address = next(line for line in lab.stderr if f"127.0.0.1:{port}" in line).strip()
+            page = browser.new_page(color_scheme="dark")
             page.set_default_timeout(120_000)
-            page.goto(f"http://127.0.0.1:{port}/?token=test")
+            page.goto(address)
             page.get_by_text("Python 3 (ipykernel) | Idle").wait_for()
             assert "01-margins" in page.locator(".lm-DockPanel-tabBar .lm-mod-current").inner_text()
+            page.locator(
+                "body[data-jp-theme-light=false] .jp-CodeCell .cm-lineWrapping"
+            ).first.wait_for()
+            settings = json.loads(page.locator("#jupyter-config-data").text_content())
+            assert not settings["extensionManager"]["can_install"]  # so it asks no registry
         finally:
             lab.terminate()
+        assert "[I " not in lab.stderr.read()

@@ -8,6 +8,8 @@ from svmref.mathtext.macros import Macro
 
 Kind = Literal["question", "blank", "picture", "error"]
 
+DOUBT = "**CHECK:**"  # begins what a draft says of a card that needs mending
+
 
 @dataclass(frozen=True)
 class Formula:

@@ -3,13 +3,13 @@
 import re
 
 from svmref.cards.card import Formula
-from svmref.cards.source import Source, Stretch
+from svmref.cards.source import COMMENT, MATHS, Source, Stretch
 from svmref.cards.syntaxes.entry import Entry
 from svmref.mathtext import Span, find_maths
 
-# A paragraph of formulas (\ue000) with nothing but punctuation, comments, "and" or "or" between.
+# A paragraph of formulas with nothing but punctuation, comments, "and" or "or" between.
 _ONLY_MATHS = re.compile(
-    r"[\s>]*+((?:[\ue000\ue002 \t.,;]|and|or)++)(?:\n[ \t>]*+(?:\n|\ue002)|[\s>]*$)"
+    rf"[\s>]*+((?:[{MATHS}{COMMENT} \t.,;]|and|or)++)(?:\n[ \t>]*+(?:\n|{COMMENT})|[\s>]*$)"
 )
 
 

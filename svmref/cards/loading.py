@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from svmref import bundled
-from svmref.cards.card import Card, Deck, Notes
+from svmref.cards.card import DOUBT, Card, Deck, Notes
 from svmref.cards.identity import lasting_ids
 from svmref.cards.parsing import parse_notes
 from svmref.errors import InputError
@@ -14,6 +14,7 @@ from svmref.mathtext.macros import Macro, definitions
 from svmref.textfiles import read_text
 
 SUFFIXES = (".md", ".markdown", ".txt")
+_NO_CARDS = "no cards found; `svmref draft FILE` proposes some from plain notes."
 
 
 def load_deck(paths: Sequence[Path | str] = (), syntax: str | None = None) -> Deck:
@@ -41,16 +42,21 @@ def read_deck(paths: Sequence[Path | str] = (), syntax: str | None = None) -> De
     empty = [each.file for each in notes.values() if not each.cards]
     if len(empty) == len(notes):
         place = empty[0] if len(empty) == 1 else given[0]
-        raise InputError(_no_cards(empty[0] if empty else "FILE"), place)
-    warnings += [f"{file}: {_no_cards(file)}" for file in empty[:5]]
+        raise InputError(_NO_CARDS, place)
+    warnings += [f"{file}: {_NO_CARDS}" for file in empty[:5]]
     if empty[5:]:
         warnings.append(f"{len(empty) - 5} more files have no cards.")
+    warnings += [warning for each in notes.values() for warning in _unmended(each)]
     _refuse_doubled_ids([card for each in notes.values() for card in each.cards])
     return Deck(tuple(notes.values()), tuple(warnings))
 
 
-def _no_cards(file: Path | str) -> str:
-    return f"no cards found; `svmref draft {file}` proposes some from plain notes."
+def _unmended(notes: Notes) -> list[str]:
+    """Or a draft's false formula would be learnt by heart."""
+    lines = [str(card.line) for card in notes.cards if DOUBT in card.back]
+    if not lines:
+        return []
+    return [f"{notes.file}: mend the cards still marked CHECK (at line {', '.join(lines)})."]
 
 
 def _files_in(folder: Path, warnings: list[str]) -> Iterator[Path]:

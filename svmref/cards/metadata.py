@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field, replace
 
-from svmref.cards.source import Source
+from svmref.cards.source import COMMENT, Source
 from svmref.cards.syntaxes import NAMES
 from svmref.mathtext import Span
 
@@ -11,7 +11,7 @@ COURSE = "SVM"  # the deck that the course's own notes name
 
 _NAME = re.compile(r"\w[\w-]{0,99}")
 _COMMENT = re.compile(r"<!--\s*(card|role|deck|syntax):(.*)-->", re.DOTALL)
-_BEFORE_CARD = re.compile(r"[\s\ue002]*")
+_BEFORE_CARD = re.compile(rf"[\s{COMMENT}]*")
 _AFTER_FORMULA = re.compile(r"(?:[\s>.,;:?]|</ins>)*")
 
 

@@ -14,6 +14,7 @@ from svmref.cards.metadata import Label, read_metadata
 from svmref.cards.source import Source, Stretch
 from svmref.cards.syntaxes import detection
 from svmref.cards.syntaxes.entry import Blank, Entry
+from svmref.mathtext import FILLERS
 from svmref.mathtext.macros import Macro, definitions, expand
 
 MOST_BLANKS = 100  # in one text, each of whose cards repeats the whole of it
@@ -79,7 +80,8 @@ def parse_notes(
 def _digest(*parts: str) -> str:
     """The same however the lines are wrapped, and however the accents are encoded."""
     words = "\0".join(" ".join(part.split()) for part in parts)
-    return hashlib.sha256(unicodedata.normalize("NFC", words).encode()).hexdigest()[:16]
+    data = unicodedata.normalize("NFC", words).encode(errors="replace")  # a name may not be UTF-8
+    return hashlib.sha256(data).hexdigest()[:16]
 
 
 def _clues(face: _Face, scope: str) -> tuple[str, ...]:
@@ -143,7 +145,7 @@ def _with_blank(source: Source, entry: Entry, asked: Blank, shown: bool) -> str:
             return f" {answer} " if re.fullmatch(r"\\[A-Za-z]+|.", answer) else f"{{{answer}}}"
         if blank is not asked:
             return answer
-        if source.covered[blank.marked.start] == "\ue001":  # in code, where no tag is read
+        if source.covered[blank.marked.start] == FILLERS["code"]:  # where no tag is read
             return answer if shown else "[…]"
         return f"<mark>{answer if shown else '[…]'}</mark>"
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from svmref.errors import InputError
 from svmref.mathtext import FILLERS, Span, cover, find_spans
 
-COMMENT = FILLERS["comment"]
+MATHS, COMMENT = FILLERS["maths"], FILLERS["comment"]
 
 _FRONT_MATTER = re.compile(
     r"\A(---|\+\+\+)[ \t]*\n(?=(?![QAC]:)[\w\"-]+[ \t]*[:=])(?P<fields>.*?)\n\1[ \t]*$",

@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import os
 import sys
 from collections.abc import Sequence
 
@@ -24,7 +25,16 @@ def make_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _leave_an_ascii_locale() -> None:
+    """In one, Python garbles accented file names, and NumPy cannot load from such a folder."""
+    if sys.getfilesystemencoding() == "ascii" and "utf8" not in sys._xoptions:
+        command = [sys.executable, "-X", "utf8", *sys.orig_argv[1:]]
+        os.execve(sys.executable, command, os.environ | {"PYTHONUTF8": "1"})
+
+
 def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None:
+        _leave_an_ascii_locale()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A pipe or file gets UTF-8 in any locale; a terminal that lacks α shows an escape.

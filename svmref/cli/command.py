@@ -1,6 +1,7 @@
 """Declares a subcommand, so that every one has the same kind of help."""
 
 import argparse
+import textwrap
 from collections.abc import Callable
 from typing import TypeAlias
 
@@ -20,7 +21,7 @@ def add_command(
     parser = commands.add_parser(
         name,
         help=summary,
-        description=f"{summary[0].upper()}{summary[1:]}.",
+        description=textwrap.fill(f"{summary[0].upper()}{summary[1:]}.", 78),
         epilog="examples:\n" + "\n".join(f"  {example}" for example in examples),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )

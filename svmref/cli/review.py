@@ -1,12 +1,11 @@
 """`svmref review`."""
 
 import argparse
-import sys
 from contextlib import suppress
 from pathlib import Path
 
-from svmref.cards.syntaxes import NAMES
 from svmref.cli.command import DONE, Commands, add_command
+from svmref.cli.notes import add_notes_arguments, warn
 
 
 def register(commands: Commands) -> None:
@@ -17,17 +16,10 @@ def register(commands: Commands) -> None:
         "review flashcards in the browser, by spaced repetition",
         ["svmref review", "svmref review my-notes/", "svmref review --export history.csv"],
     )
+    add_notes_arguments(parser)
     add = parser.add_argument
-    add(
-        "notes",
-        nargs="*",
-        type=Path,
-        metavar="NOTES",
-        help="files or folders (default: the course)",
-    )
     add("--no-browser", action="store_true", help="print the address without opening it")
-    add("--port", type=_port, metavar="N", help="the port to listen on (default: a free one)")
-    add("--syntax", choices=NAMES, help="how the cards are written (default: detected per file)")
+    add("--port", type=_port, metavar="N", help="where to listen (default: 8642, or a free port)")
     add("--export", type=Path, metavar="FILE", help="write the whole history as CSV, and stop")
 
 
@@ -44,21 +36,20 @@ def run(arguments: argparse.Namespace) -> int:
     from svmref.cards.review.server import open_server
     from svmref.cards.review.session import Session
     from svmref.cards.review.shelf import Shelf
+    from svmref.grading.wording import counted
 
     history = History(history_file())
     history.prepare()
     shelf = Shelf(lambda: load_deck(arguments.notes, arguments.syntax))
-    for warning in shelf.deck.warnings:
-        print(f"svmref: {warning}", file=sys.stderr)
-    with open_server(Session(shelf, Learner(history)), arguments.port) as server:
-        cards = f"{len(shelf.cards):,} card{'s' * (len(shelf.cards) != 1)}"
-        with suppress(KeyboardInterrupt):
-            print(f"Reviewing {cards} at {server.url}")
-            print("Each rating is saved at once. Press Ctrl+C to stop.", flush=True)
-            if not arguments.no_browser:  # in a thread, as some browsers return only when closed
-                threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
-            threading.Thread(target=server.session.load_prover, daemon=True).start()
-            server.serve_forever()
+    warn(shelf.deck.warnings)
+    server = open_server(Session(shelf, Learner(history)), arguments.port)
+    with server, suppress(KeyboardInterrupt):
+        print(f"Reviewing {counted(len(shelf.cards), 'card')} at {server.url}")
+        print("Each rating is saved at once. Press Ctrl+C to stop.", flush=True)
+        if not arguments.no_browser:  # in a thread, as some browsers return only when closed
+            threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
+        threading.Thread(target=server.session.load_prover, daemon=True).start()
+        server.serve_forever()
     return DONE
 
 

@@ -37,15 +37,16 @@ def run(arguments: argparse.Namespace) -> int:
     for name in layout.outdated:
         print(f"Kept your {name}. For its newer version, rename yours and run this again.")
     print(f"To see your progress: {as_typed('check', folder)}")
+    print(f"To review your flashcards: {as_typed('review')}")
     if arguments.no_launch:
         print(f"Next, open {layout.current_notebook} in JupyterLab: {as_typed('start', folder)}")
         return DONE
-    print(f"Opening {layout.current_notebook} in JupyterLab. To stop, press Ctrl-C twice here.")
-    sys.stdout.flush()
     command, environment = workspace.lab_command(folder, layout.current_notebook)
+    print(f"Opening {layout.current_notebook} in JupyterLab. To stop, press Ctrl+C twice here.")
+    sys.stdout.flush()
     if os.name == "posix":
         os.execve(command[0], command, environment)
-    # Windows cannot replace a process, so this one waits, and leaves Ctrl-C to JupyterLab.
+    # Windows cannot replace a process, so this one waits, and leaves Ctrl+C to JupyterLab.
     with subprocess.Popen(command, env=environment) as lab:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         return lab.wait()

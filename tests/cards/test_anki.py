@@ -215,7 +215,7 @@ def test_the_command_says_what_it_read_and_what_is_wrong(tmp_path, svmref_comman
     write(tmp_path / "a.md", "Only prose.")
     refused = svmref_command("deck", "a.md", "-o", "b.apkg", cwd=tmp_path)
     assert refused.returncode == 2
-    assert "svmref draft a.md" in refused.stderr
+    assert "a.md: no cards found; `svmref draft" in refused.stderr
     assert not (tmp_path / "b.apkg").exists()
 
 

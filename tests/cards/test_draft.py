@@ -147,3 +147,19 @@ def test_a_card_with_a_false_problem_is_marked(tmp_path, capsys, bound, marks):
     notes = write(tmp_path / "a.txt", f"What is the hard margin?\n\\[{problem}\\]\n")
     assert main(["draft", str(notes)]) == 0
     assert capsys.readouterr().out.count("**CHECK:** refuted at line 2") == marks
+
+
+def test_a_draft_is_written_once_and_its_marks_are_not_forgotten(tmp_path, capsys):
+    notes, cards = write(tmp_path / "a.txt", "Qu'est-ce qu'un élève?"), tmp_path / "cards.md"
+    assert main(["draft", str(notes), "-o", str(cards)]) == 0
+    assert "élève" in cards.read_text(encoding="utf-8")
+    assert main(["deck", str(cards), "-o", str(tmp_path / "a.tsv")]) == 0
+    assert "cards.md: mend the cards still marked CHECK (at line 5)" in capsys.readouterr().err
+
+    write(cards, "Q: Qui?\nA: Moi.")
+    assert main(["draft", str(notes), "-o", str(cards)]) == 2
+    assert cards.read_text(encoding="utf-8") == "Q: Qui?\nA: Moi."
+    assert main(["draft", str(cards)]) == 0
+    assert "cards.md has cards already" in capsys.readouterr().err
+    assert main(["draft", str(tmp_path)]) == 2
+    assert "is a folder" in capsys.readouterr().err

@@ -1,5 +1,6 @@
 import shutil
 import sqlite3
+import sys
 from contextlib import closing
 
 import pytest
@@ -111,9 +112,19 @@ def test_a_newer_or_damaged_record_is_refused_and_left_alone(tmp_path, home):
     file, record = write(tmp_path / "a.md", "a::b"), home / "cards.sqlite3"
     with closing(sqlite3.connect(record)) as newer:
         newer.execute("PRAGMA user_version = 99")
-    with pytest.raises(InputError, match="newer svmref"):
+    with pytest.raises(InputError, match=r"format version 99.*upgrade svmref"):
         ids(file)
     write(record, "damaged " * 100)
-    with pytest.raises(InputError, match=r"cards.sqlite3: cannot be used"):
+    with pytest.raises(InputError, match=r"cards.sqlite3: is damaged"):
         ids(file)
     assert record.read_bytes() == b"damaged " * 100
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a file's name is always Unicode")
+@pytest.mark.parametrize(("name", "deck"), [("été", "été"), ("caf\udce9", "caf")])
+def test_an_accented_name_in_an_ascii_locale(tmp_path, svmref_command, name, deck):
+    write(tmp_path / f"{name}.md", "a::b")
+    ascii_locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    run = svmref_command("deck", f"{name}.md", "-o", "é.tsv", cwd=tmp_path, env=ascii_locale)
+    assert "Wrote 1 card to é.tsv" in run.stdout
+    assert (tmp_path / "é.tsv").read_text(encoding="utf-8").endswith(f"\t{deck}\t{deck}\n")

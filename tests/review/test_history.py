@@ -84,7 +84,7 @@ def make_foreign(path):
         (make_text, "damaged"),
         (cut_short, "damaged"),
         (scramble_the_table, "damaged"),
-        (make_foreign, "not a review history"),
+        (make_foreign, "another program's file"),
     ],
 )
 def test_a_file_that_cannot_be_used_is_refused_and_left_untouched(learner, history, spoil, words):

@@ -99,7 +99,8 @@ def test_a_mistake_comes_next_and_its_advice_waits_for_the_answer(open_page, ser
     box = next(card.note_id for card in server.session.shelf.deck.cards if card.kind == "blank")
     record_mistake([box], "Sort <b>multipliers</b>", "no-upper-bound", r"Mind \(\alpha_i \le C\).")
     answer(page, GOOD)
-    shows(page, "Sort <b>multipliers</b>: no upper bound.")
+    shows(page, "a mistake in the task Sort <b>multipliers</b>.")
+    assert "upper" not in page.inner_text("#why")  # the mistake's name would give the answer away
     expect(page.locator("#why mjx-container")).to_be_hidden()
     page.keyboard.press("Space")
     expect(page.locator("#why mjx-container")).to_be_visible()
@@ -194,3 +195,24 @@ def test_no_field_is_offered_for_a_formula_that_cannot_be_read(open_page, serve,
         page.reload()
     assert reply.value.json() == {"typable": False}
     expect(page.locator("#typing")).to_be_hidden()
+
+
+def test_a_question_mark_stays_on_the_line_of_its_formula(open_page, serve, tmp_path):
+    file = tmp_path / "a.md"
+    file.write_text("Q: What is the sum of all the $x_i$?\nA: One.", encoding="utf-8")
+    page = open_page(serve(file))
+    shows(page, "What is")
+    apart = page.locator("#front").evaluate(
+        """(front) => {
+          const texts = document.createTreeWalker(front, NodeFilter.SHOW_TEXT);
+          while (texts.nextNode() && !texts.currentNode.data.includes("?"));
+          const mark = new Range();
+          mark.selectNode(texts.currentNode);
+          return [...Array(300).keys()].filter((extra) => {
+            front.style.width = `${60 + extra}px`;
+            const formula = front.querySelector("svg").getBoundingClientRect();
+            return mark.getBoundingClientRect().left < formula.left;
+          });
+        }"""
+    )
+    assert apart == []

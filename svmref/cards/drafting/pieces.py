@@ -4,10 +4,8 @@ import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from svmref.cards.source import front_matter_end
-from svmref.mathtext import FILLERS, Span, cover, find_spans, replace_spans
-
-MATHS = FILLERS["maths"]
+from svmref.cards.source import MATHS, front_matter_end
+from svmref.mathtext import Span, cover, find_spans, replace_spans
 
 Kind = Literal["heading", "item", "formula", "code", "prose"]
 

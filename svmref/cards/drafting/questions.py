@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from svmref.cards.drafting.pieces import MATHS, Piece
+from svmref.cards.drafting.pieces import Piece
+from svmref.cards.source import MATHS
 
 _ASIDE = r"[*_]*(?:(?:now|hence|also|please|\w+ly),?[ ])?"
 _ORDER = re.compile(

@@ -2,7 +2,8 @@
 
 import re
 
-from svmref.cards.drafting.pieces import MATHS, Piece
+from svmref.cards.drafting.pieces import Piece
+from svmref.cards.source import MATHS
 
 _DEFINITION = re.compile(
     r"(?P<term>[^:.?!,;|]+?)\s*(?::(?:\*\*)?|\s[—–]|(?<=\*\*)\s+-)\s+(?P<meaning>\S.*)"

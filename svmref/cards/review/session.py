@@ -111,11 +111,7 @@ class Session:
                 for rating, name in scheduling.RATINGS.items()
             ],
             "mistakes": [
-                {
-                    "task": event.task,
-                    "mistake": event.mistake.replace("-", " ").replace("_", " "),
-                    "advice": markdown_html(event.advice),
-                }
+                {"task": event.task, "advice": markdown_html(event.advice or event.mistake)}
                 for event in record.mistakes
             ],
         }

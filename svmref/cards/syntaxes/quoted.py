@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from svmref.cards.source import Source, Stretch
+from svmref.cards.source import COMMENT, Source, Stretch
 from svmref.cards.syntaxes.entry import Blank, Entry
 from svmref.mathtext.macros import group_end
 
 _LABEL = r"^ {0,3}> ?\*\*(Q|A|Fill in|Spot the error)(?::\*\*|\*\*:)"
 _LABELS = re.compile(_LABEL, re.MULTILINE)
 # As in Markdown, a line of text straight under a quoted one belongs to the quote.
-_QUOTE = re.compile(r"^ {0,3}>.*(?:\n(?: {0,3}>|[^\s#\ue002-]).*)*", re.MULTILINE)
+_QUOTE = re.compile(rf"^ {{0,3}}>.*(?:\n(?: {{0,3}}>|[^\s#{COMMENT}-]).*)*", re.MULTILINE)
 _UNDERLINED = re.compile(r"<ins>(.*?)</ins>|<ins>", re.DOTALL)
 
 

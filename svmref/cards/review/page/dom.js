@@ -19,4 +19,16 @@ export function typeset(...elements) {
   MathJax.texReset(); // or an equation's \label would be a duplicate when its card comes back
   MathJax.typeset(elements);
   MathJax.typesetClear();
+  for (const parent of elements) {
+    parent.querySelectorAll("mjx-container:not([display])").forEach(keepPunctuation);
+  }
+}
+
+/** A browser may break the line after any picture, and so leave the ? after a formula alone. */
+function keepPunctuation(formula) {
+  const text = formula.nextSibling;
+  const marks = text instanceof Text && text.data.match(/^[.,;:?!)]+/)?.[0];
+  if (!marks || formula.parentNode.className === "unbroken") return;
+  text.deleteData(0, marks.length);
+  text.before(element("span", { className: "unbroken" }, formula, marks));
 }

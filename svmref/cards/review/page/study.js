@@ -51,12 +51,8 @@ function show(state) {
 }
 
 function showWhy() {
-  const items = card.mistakes.map(({ task, mistake, advice }) =>
-    element(
-      "li", {},
-      "Due because of a mistake in the notebook task ", element("b", {}, task), `: ${mistake}.`,
-      prose(advice),
-    ));
+  const items = card.mistakes.map(({ task, advice }) =>
+    element("li", {}, "Due after a mistake in the task ", element("b", {}, task), ".", prose(advice)));
   byId("why").replaceChildren(...items);
   typeset(byId("why"));
 }
