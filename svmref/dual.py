@@ -7,8 +7,6 @@ squared   maximise g(α) − Σ αᵢ²/2C   subject to Σ αᵢyᵢ = 0 and 0 �
 K is the Gram matrix, Kᵢⱼ = k(xᵢ, xⱼ), and C = math.inf stands for the hard margin.
 """
 
-import math
-
 import numpy as np
 
 from svmref.arrays import Indices, Labels, Matrix, Vector
@@ -77,7 +75,6 @@ def sort_multipliers(alpha: Vector, C: float) -> tuple[Indices, Indices, Indices
     return np.flatnonzero(zero), np.flatnonzero(~zero & ~bounded), np.flatnonzero(bounded)
 
 
-def support_vectors(alpha: Vector, C: float = math.inf) -> Indices:
+def support_vectors(alpha: Vector) -> Indices:
     """The indices with αᵢ > 0, free or bounded: the only points that add to w."""
-    _, free, bounded = sort_multipliers(alpha, C)
-    return np.union1d(free, bounded)
+    return np.flatnonzero(alpha > CUT_OFF * np.max(alpha))

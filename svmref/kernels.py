@@ -31,11 +31,15 @@ def polynomial_kernel(U: Matrix, V: Matrix, degree: int, c: float) -> Matrix:
 
 def squared_distances(U: Matrix, V: Matrix) -> Matrix:
     """‖u − v‖² = ‖u‖² + ‖v‖² − 2 u·v."""
-    # Far from the origin the three terms cancel, and a shift changes no distance.
+    # A shift changes no distance, and the three terms are smallest about the centre.
     centre = V.mean(axis=0)
-    U, V = U - centre, V - centre
-    expanded: Matrix = np.sum(U**2, axis=1)[:, None] + np.sum(V**2, axis=1) - 2 * U @ V.T
-    return np.maximum(expanded, 0.0)
+    A, B = U - centre, V - centre
+    norms = np.sum(A**2, axis=1)[:, None] + np.sum(B**2, axis=1)
+    squares: Matrix = norms - 2 * A @ B.T
+    # For close pairs the terms still cancel, so subtract the points themselves.
+    i, j = np.nonzero(squares < 0.01 * norms)
+    squares[i, j] = sum((U[i, d] - V[j, d]) ** 2 for d in range(U.shape[1]))
+    return squares
 
 
 def rbf_kernel(U: Matrix, V: Matrix, gamma: float) -> Matrix:
@@ -123,7 +127,12 @@ class RBF:
 
 
 def _is_number(value: object) -> bool:
-    return isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
+    if isinstance(value, bool) or not isinstance(value, Real):
+        return False
+    try:
+        return math.isfinite(value)
+    except OverflowError:  # an integer that no float can hold
+        return False
 
 
 def _require_positive_gamma(gamma: float) -> None:

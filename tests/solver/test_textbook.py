@@ -98,7 +98,7 @@ def test_each_dual_is_its_lagrangian_minimised_and_lies_below_the_primal(seed):
 def test_the_cut_off_follows_C():
     alpha = np.array([1e-16, 4e-7, 1e-6 - 1e-16, 0.0])
     assert [part.tolist() for part in dual.sort_multipliers(alpha, 1e-6)] == [[0, 3], [1], [2]]
-    assert dual.support_vectors(alpha, 1e-6).tolist() == [1, 2]
+    assert dual.support_vectors(alpha).tolist() == [1, 2]
     assert [part.tolist() for part in dual.sort_multipliers(alpha, math.inf)] == [
         [0, 3],
         [1, 2],
@@ -206,3 +206,9 @@ def test_datasets_are_seeded_and_have_their_shape(name):
 def test_a_huge_C_does_not_hide_the_support_vectors():
     zero, free, bounded = dual.sort_multipliers(np.array([0.5, 1e-12, 0.5]), 1e10)
     assert (list(zero), list(free), list(bounded)) == ([1], [0, 2], [])
+
+
+def test_close_points_keep_their_distance_among_far_ones():
+    X = np.array([[0.0, 3e8], [1.0, 3e8], [7e8, 0.1], [7e8, 0.1]])
+    squares = kernels.squared_distances(X, X)
+    assert squares[:2, :2].tolist() == [[0, 1], [1, 0]] and not squares[2:, 2:].any()
