@@ -1,4 +1,4 @@
-"""`fit`, and the model that it returns."""
+"""`fit`, and the model that it returns. `svmref.solvers` has a map of the algorithms."""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -62,8 +62,12 @@ class Model:
             raise InputError(
                 f"The model was fitted to {width} columns, but X has shape {points.shape}."
             )
-        with one_blas_thread():
-            return self._scorer.scores(points)
+        with one_blas_thread(), np.errstate(all="ignore"):
+            scores = self._scorer.scores(points)
+        if not np.isfinite(scores).all():
+            row = np.argmin(np.isfinite(scores))
+            raise InputError(f"Row {row} of X is too large: its score overflows.")
+        return scores
 
     def predict(self, X: ArrayLike) -> Labels:
         """The label, −1 or +1, of each row of X."""
@@ -90,14 +94,14 @@ def fit(
     """
     points = read_points(X)
     labels, C = read_labels(y, len(points)), read_penalty(C)
-    if loss not in ("hinge", "squared"):
+    if not isinstance(loss, str) or loss not in ("hinge", "squared"):
         raise InputError(f'loss must be "hinge" or "squared", not {loss!r}.')
 
     # Overflow on the way is harmless, since the certificate has the last word.
     with one_blas_thread(), np.errstate(all="ignore"):
         space = feature_space(points, kernel)
         problem = Problem(space.gram, labels, C, squared=loss == "squared")
-        found = solve(problem, space, points, kernel)
+        found = solve(problem, space)
 
     for array in (points, labels, found.alpha):
         array.flags.writeable = False

@@ -1,4 +1,34 @@
-"""The algorithms behind `fit`, one to a file. Start reading at `route`, which chooses among them.
+"""The algorithms behind `fit`, one to a file. `smo`, the textbook's solver, stands apart.
 
-All but the textbook `smo` work with β = y∘α, which takes the labels out of the quadratic term.
+To follow a small problem, read these in order. They work with β = y∘α.
+
+    problem             the one dual that stands for all three SVMs
+    route               guess, polish, certify, and add digits if need be
+    guesses             chooses how to guess:
+      interior_point      at any conditioning, through `woodbury` if there are few features
+      block_pivoting      when K is well conditioned
+    active_set          polishes the guess to exact 0 and C, by `newton_step`
+    certificate         the duality gap, and the interval of optimal biases
+
+On the way in and out
+
+    inputs              checks X, y and C
+    spaces              picks a form of `gram` for the kernel, and holds the size limits
+    kernel_values       the built-in kernels, fast and with a known rounding error
+    mercer              checks a Gram matrix that the caller gave
+    solution, scorers   the numbers that a model holds, and its decision function
+    failures, threads   the two errors of a valid problem; one BLAS thread
+
+Only when floating point cannot decide
+
+    refined_weights     w without the cancellation in Σ βᵢφᵢ
+    extended_gram       Kβ with three more digits
+    high_precision      runs `pivoting` on an `exact_gram`, in ever longer Decimals
+    witness             proves that no hard margin exists
+
+Only for many points
+
+    cached_gram         rows of K on demand
+    low_rank            guesses from `pivoted_cholesky`, improved by `working_set`
+    conjugate_gradient  the Newton step when its matrix is too large to store
 """

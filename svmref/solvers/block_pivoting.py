@@ -23,7 +23,10 @@ def block_pivoting(problem: Problem) -> Vector | None:
     free = spread_sample(y, _FIRST_GUESS)
     fewest, setbacks = np.inf, 0
     for _ in range(_MAX_ROUNDS):
-        beta[free] += newton_step(problem, free, r[free], -float(beta.sum()))
+        try:
+            beta[free] += newton_step(problem, free, r[free], -float(beta.sum()))
+        except np.linalg.LinAlgError:
+            return None
         r = problem.gradient(beta)
         pulls = problem.violations(beta, r - r[free].sum() / len(free))
         pulls[free] = 0.0

@@ -6,20 +6,16 @@ whichever algorithm found β. The allowance is a generous estimate, not a proved
 
 import math
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from svmref.arrays import Vector
+from svmref.arrays import Number, Numbers, Vector
 from svmref.solvers.gram import EPSILON, FeatureGram
 from svmref.solvers.problem import Problem
 from svmref.solvers.refined_weights import refined_weights
 
 REQUIRED_GAP = 1e-9
-
-Number = Any  # a float, a Decimal or a Fraction: the bounds hold in any arithmetic
-Numbers = NDArray[Any]
 
 
 @dataclass(frozen=True)
@@ -33,6 +29,14 @@ class Bounds:
         return sum(self.bias_interval) / 2
 
 
+class SquaredNorms(NamedTuple):
+    """‖w‖², three ways. Only rounding sets them apart."""
+
+    primal_most: Number  # the most that it can be for the w that gave the scores
+    dual: Number  # βᵀKβ as computed
+    dual_most: Number  # the most that βᵀKβ can be
+
+
 @dataclass(frozen=True)
 class Certificate:
     beta: Vector
@@ -41,6 +45,10 @@ class Certificate:
     # A small gap says little about w when C Σ ξ dwarfs ‖w‖². This says that the scores are right.
     sharp: bool
     settled: bool  # the KKT conditions hold as nearly as this arithmetic can tell
+
+    @property
+    def holds(self) -> bool:
+        return self.bounds.gap <= REQUIRED_GAP
 
 
 def certify(problem: Problem, beta: Vector) -> Certificate:
@@ -53,11 +61,12 @@ def certify(problem: Problem, beta: Vector) -> Certificate:
         refined = refined_weights(problem, gram, beta)
         w, resolution = refined.w, refined.resolution + refined.drift
         scores, noise = gram.features @ w, gram.entry_errors @ np.abs(w)
-        norms = (w @ w, summed @ summed, (np.abs(summed) + doubt) @ (np.abs(summed) + doubt))
+        longest = np.abs(summed) + doubt
+        norms = SquaredNorms(w @ w, summed @ summed, longest @ longest)
     else:
         scores, noise = gram.times(beta), gram.noise(beta)
         norm, resolution = beta @ scores, problem.resolution(beta)
-        norms = (norm + alpha @ noise, norm, norm + alpha @ noise)
+        norms = SquaredNorms(norm + alpha @ noise, norm, norm + alpha @ noise)
     found = bounds(y, beta, scores, noise, norms, problem.box, problem.ridge, EPSILON)
 
     excess = y - scores - problem.ridge * beta - found.b
@@ -67,7 +76,8 @@ def certify(problem: Problem, beta: Vector) -> Certificate:
     # A multiplier this near a bound may belong on it, and that could move the boundary.
     room = np.minimum(alpha, problem.box - alpha)
     sharp &= not ((room > 0) & (room < 1e-9 * alpha.max())).any()
-    return Certificate(beta, found, w, bool(sharp), bool(violations.max() <= 4 * resolution.max()))
+    settled = violations.max() <= 4 * resolution.max()
+    return Certificate(beta, found, w, bool(sharp), bool(settled))
 
 
 def bounds(
@@ -75,15 +85,12 @@ def bounds(
     beta: Numbers,
     scores: Numbers,
     noise: Numbers,
-    norms: tuple[Number, Number, Number],
+    norms: SquaredNorms,
     box: Number,
     ridge: Number,
     epsilon: Number,
 ) -> Bounds:
-    """The gap, from the scores w·φ(xᵢ) and the noise in them.
-
-    `norms` holds the most that the primal's ‖w‖² can be, then βᵀKβ, and the most that can be.
-    """
+    """The gap, from the scores w·φ(xᵢ) and the noise in them, in any arithmetic."""
     alpha = y * beta
     low, high = _bias_interval(y, y - scores - ridge * beta)
     b = (low + high) / 2
@@ -91,17 +98,17 @@ def bounds(
         low = high = b  # a free support vector pins the bias
 
     linear_part = alpha.sum() - ridge * (alpha @ alpha) / 2
-    value = linear_part - norms[1] / 2
+    value = linear_part - norms.dual / 2
     # Rounding leaves Σ βᵢ a little off 0, and b is the price of that constraint.
     imbalance, last_digits = abs(beta.sum()), 8 * epsilon * alpha.sum()
-    lower = linear_part - norms[2] / 2 - abs(b) * imbalance - last_digits
+    lower = linear_part - norms.dual_most / 2 - abs(b) * imbalance - last_digits
 
     margins = y * (scores + b) - noise - 2 * epsilon * (1 + abs(b))
-    upper = _primal(margins, norms[0], box, ridge)
+    upper = _primal(margins, norms.primal_most, box, ridge)
     # With a large C, a margin that rounding left short of 1 costs less to mend by stretching w.
     below_box = margins[alpha < box]
     if len(below_box) and 0 < (least := below_box.min()) < 1:
-        upper = min(upper, _primal(margins / least, norms[0] / least**2, box, ridge))
+        upper = min(upper, _primal(margins / least, norms.primal_most / least**2, box, ridge))
 
     if not (0 < lower <= upper < math.inf and imbalance <= 100 * last_digits):
         return Bounds(value, math.inf, (low, high))

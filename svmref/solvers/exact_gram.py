@@ -10,9 +10,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from svmref.arrays import Matrix
+from svmref.arrays import Matrix, Number, Numbers
 from svmref.kernels import RBF, Polynomial
-from svmref.solvers.certificate import Number, Numbers
 from svmref.solvers.kernel_values import BuiltIn
 
 

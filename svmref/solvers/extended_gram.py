@@ -7,7 +7,7 @@ Decimals. Newton steps still use the ordinary matrix, since they need not be exa
 
 import numpy as np
 
-from svmref.arrays import Indices, Matrix, Vector
+from svmref.arrays import Indices, Matrix, Numbers, Vector
 from svmref.solvers.exact_gram import exact_values
 from svmref.solvers.gram import EPSILON, Gram
 from svmref.solvers.kernel_values import BuiltIn
@@ -16,14 +16,18 @@ _GAIN = float(np.finfo(np.longdouble).eps) / EPSILON
 _MAX_WORK = 4e9
 
 
-def is_within_reach(X: Matrix, beta: Vector) -> bool:
-    return _GAIN < 1 and int(np.count_nonzero(beta)) * (X.size + 20 * len(X)) <= _MAX_WORK
+def is_within_reach(X: Matrix, kernel: BuiltIn | None, beta: Vector) -> bool:
+    row_cost = X.size + 20 * len(X) if kernel else len(X)
+    return _GAIN < 1 and int(np.count_nonzero(beta)) * row_cost <= _MAX_WORK
 
 
 class ExtendedGram(Gram):
-    def __init__(self, ordinary: Gram, X: Matrix, kernel: BuiltIn):
-        super().__init__(ordinary.diagonal, ordinary.error)
-        self._ordinary, self._kernel, self._points = ordinary, kernel, X.astype(np.longdouble)
+    """K for `kernel` on X. With no kernel, the ordinary matrix at its exact values."""
+
+    def __init__(self, ordinary: Gram, X: Matrix, kernel: BuiltIn | None):
+        super().__init__(ordinary.diagonal, ordinary.error if kernel else 0.0)
+        self._ordinary, self._kernel = ordinary, kernel
+        self._points = X.astype(np.longdouble) if kernel else X
         self._beta, self._product = np.zeros(len(X)), np.zeros(len(X), dtype=np.longdouble)
         self._travelled = np.zeros(len(X))
 
@@ -31,7 +35,7 @@ class ExtendedGram(Gram):
         """Works from the last β, since only the few free multipliers will have changed."""
         for index in np.flatnonzero(beta != self._beta):
             change = np.longdouble(beta[index]) - self._beta[index]
-            self._product += change * exact_values(self._kernel, self._points, self._points[index])
+            self._product += change * self._long_row(int(index))
             self._travelled[index] += abs(change)
         self._beta = beta.copy()
         return self._product.astype(float)
@@ -46,3 +50,8 @@ class ExtendedGram(Gram):
         # β itself is still a float, so no score can be set more finely than its last digit.
         last_digit = EPSILON * float((self.lengths * np.abs(beta)).max()) * self.lengths
         return _GAIN * super().noise(self._travelled) + last_digit
+
+    def _long_row(self, index: int) -> Numbers:
+        if self._kernel is None:
+            return self._ordinary.row(index).astype(np.longdouble)
+        return exact_values(self._kernel, self._points, self._points[index])

@@ -1,4 +1,7 @@
-"""The fallback: solve in Decimals, with more digits each time until the certificate holds."""
+"""The fallback: solve in Decimals, with more digits each time until the certificate holds.
+
+`pivoting` starts from the floating-point guess, so it usually has few moves left to make.
+"""
 
 import math
 from dataclasses import dataclass
@@ -6,10 +9,11 @@ from decimal import Decimal, getcontext, localcontext
 
 import numpy as np
 
-from svmref.arrays import Matrix, Vector
-from svmref.solvers.certificate import Bounds, Numbers, bounds
+from svmref.arrays import Matrix, Numbers, Vector
+from svmref.solvers.certificate import Bounds, SquaredNorms, bounds
 from svmref.solvers.exact_gram import Budget, ExactGram, as_numbers, decimal_context
 from svmref.solvers.kernel_values import BuiltIn
+from svmref.solvers.mercer import is_summit
 from svmref.solvers.pivoting import UnboundedError, pivot
 from svmref.solvers.problem import Problem
 from svmref.solvers.witness import refute_exactly
@@ -20,6 +24,7 @@ _MAX_DIGITS = 3000
 @dataclass(frozen=True)
 class PreciseSolution:
     beta: Numbers
+    excess: Numbers  # r − b
     bounds: Bounds
     digits: int
 
@@ -30,12 +35,16 @@ def solve_precisely(
     """The optimum, or None. May raise NotSeparableError or OutOfBudgetError."""
     if np.count_nonzero(guess) * X.size > budget.operations and kernel is not None:
         return None  # the support vectors' kernel values alone would cost too much
-    digits = _first_digits(problem)
+    digits = first_digits = _first_digits(problem)
     while digits <= _MAX_DIGITS:
         with localcontext(decimal_context(digits)):
             try:
-                found = _attempt(problem, ExactGram(X, kernel, digits, budget), guess, digits)
-                if found.bounds.gap <= 10.0 ** -min(digits // 3, 300):
+                gram = ExactGram(X, kernel, digits, budget)
+                found = _attempt(problem, gram, guess, digits)
+                # A gap far below the required one is what pins down the scores.
+                if found.bounds.gap <= 10.0 ** -min(digits // 3, first_digits, 300):
+                    if kernel is None and not is_summit(problem, found.beta, found.excess, gram):
+                        return None
                     return found
             except UnboundedError as unbounded:
                 if kernel is None:
@@ -73,8 +82,9 @@ def _attempt(problem: Problem, gram: ExactGram, guess: Vector, digits: int) -> P
     noise = epsilon * gram.magnitude(beta)
     norm = beta @ scores
     most = norm + noise * alpha.sum()
-    found = bounds(y, beta, scores, np.full(len(y), noise), (most, norm, most), box, ridge, epsilon)
-    return PreciseSolution(beta, found, digits)
+    norms = SquaredNorms(most, norm, most)
+    found = bounds(y, beta, scores, np.full(len(y), noise), norms, box, ridge, epsilon)
+    return PreciseSolution(beta, y - scores - ridge * beta - found.b, found, digits)
 
 
 def _balanced(beta: Numbers, box: Decimal) -> Numbers:

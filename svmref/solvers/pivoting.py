@@ -13,8 +13,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from svmref.arrays import Indices
-from svmref.solvers.certificate import Number, Numbers
+from svmref.arrays import Indices, Number, Numbers
 from svmref.solvers.exact_gram import ExactGram
 
 _NEWCOMERS = 16

@@ -11,8 +11,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from svmref.arrays import Matrix, Vector
-from svmref.kernels import RBF, Polynomial
+from svmref.kernels import RBF, Linear
 from svmref.solvers.active_set import polish
 from svmref.solvers.certificate import REQUIRED_GAP, Certificate, certify
 from svmref.solvers.exact_gram import Budget, OutOfBudgetError
@@ -21,9 +20,10 @@ from svmref.solvers.failures import NotCertifiedError
 from svmref.solvers.gram import FeatureGram
 from svmref.solvers.guesses import guesses
 from svmref.solvers.high_precision import solve_precisely
+from svmref.solvers.mercer import is_summit
 from svmref.solvers.problem import Problem
 from svmref.solvers.solution import Solution, from_decimals, from_floats
-from svmref.solvers.spaces import KernelChoice, Space
+from svmref.solvers.spaces import Space
 from svmref.solvers.witness import refute_by_contradiction, refute_in_features, refute_to_rounding
 
 # Operations in long arithmetic: ten to twenty seconds' worth, and about half a second's.
@@ -31,7 +31,7 @@ RESCUE_BUDGET = 6e7
 SHARPENING_BUDGET = 3e6
 
 
-def solve(problem: Problem, space: Space, X: Matrix, kernel: KernelChoice) -> Solution:
+def solve(problem: Problem, space: Space) -> Solution:
     if not np.isfinite(problem.gram.diagonal.sum()):
         raise NotCertifiedError(
             "Could not certify an answer: the kernel's values overflow. Scale the features."
@@ -39,58 +39,79 @@ def solve(problem: Problem, space: Space, X: Matrix, kernel: KernelChoice) -> So
     if problem.hard:
         _look_for_witness(problem, space)
 
-    best = _best_in_floats(problem)
-    if best.bounds.gap > REQUIRED_GAP and best.settled and not problem.beyond_floats(best.beta):
-        best = _best_in_extended_precision(problem, space, best)
-    certified = best.bounds.gap <= REQUIRED_GAP
-    if certified and (best.sharp or space.kernel is None):
-        return from_floats(best, space, X, kernel)
-    if problem.hard and not certified and space.kernel is None:
-        refute_to_rounding(problem.gram, problem.y)
+    best = _in_floats(problem)
+    if not best.holds:
+        best = _in_extended_precision(problem, space, best)
+    if best.holds and best.sharp:
+        return from_floats(best, space)
+    if best.holds:  # the objective is right, and more digits may still improve the scores
+        return _in_decimals(problem, space, best, SHARPENING_BUDGET) or from_floats(best, space)
 
-    budget = Budget(SHARPENING_BUDGET if certified else RESCUE_BUDGET)
-    with suppress(OutOfBudgetError):
-        precise = solve_precisely(problem, space.source, space.kernel, _start(best), budget)
-        if precise is not None:
-            solution = from_decimals(precise, space, X, kernel)
-            if solution.gap <= REQUIRED_GAP:
-                return solution
-    if certified:
-        return from_floats(best, space, X, kernel)
-    raise NotCertifiedError(
-        f"Could not certify an answer to a relative gap of {REQUIRED_GAP:g}"
-        + (", nor prove that the classes overlap" if problem.hard else "")
-        + ". Try scaling the features to a similar size, a smaller C, or fewer points."
-    )
+    if problem.hard and space.built_in is None:
+        refute_to_rounding(problem.gram, problem.y)
+    rescued = _in_decimals(problem, space, best, RESCUE_BUDGET)
+    if rescued is None:
+        raise NotCertifiedError(_refusal(problem, space))
+    return rescued
 
 
 def _look_for_witness(problem: Problem, space: Space) -> None:
     refute_by_contradiction(space.source, problem.y)
-    if isinstance(space.gram, FeatureGram) and space.kernel is not None:
+    if isinstance(space.gram, FeatureGram) and space.built_in is not None:
         with suppress(OutOfBudgetError):
             budget = Budget(RESCUE_BUDGET)
-            refute_in_features(space.gram, space.source, problem.y, space.kernel, budget)
+            refute_in_features(space.gram, space.X, problem.y, space.built_in, budget)
 
 
-def _best_in_floats(problem: Problem) -> Certificate:
+def _in_floats(problem: Problem) -> Certificate:
     attempts = []
     for guess in guesses(problem):
         attempts.append(certify(problem, polish(problem, guess)))
-        if attempts[-1].bounds.gap <= REQUIRED_GAP or attempts[-1].settled:
+        if attempts[-1].holds or attempts[-1].settled:
             break
     return min(reversed(attempts), key=lambda attempt: attempt.bounds.gap)
 
 
-def _best_in_extended_precision(problem: Problem, space: Space, best: Certificate) -> Certificate:
-    if not isinstance(space.kernel, RBF | Polynomial) or best.w is not None:
-        return best
-    if len(problem.y) <= 100 or not is_within_reach(space.source, best.beta):
+def _in_extended_precision(problem: Problem, space: Space, best: Certificate) -> Certificate:
+    if isinstance(space.built_in, Linear) or isinstance(space.gram, FeatureGram):
+        return best  # these work on centred features, which lose few digits as it is
+    if not best.settled or problem.beyond_floats(best.beta):
+        return best  # a few more digits would not be enough
+    if len(problem.y) <= 100 or not is_within_reach(space.X, space.built_in, best.beta):
         return best  # Decimals are better, and on few points quick enough
-    gram = ExtendedGram(problem.gram, space.source, space.kernel)
+    gram = ExtendedGram(problem.gram, space.X, space.built_in)
     finer = Problem(gram, problem.y, problem.C, squared=problem.ridge > 0)
-    return min(best, certify(finer, polish(finer, best.beta)), key=lambda found: found.bounds.gap)
+    found = certify(finer, polish(finer, best.beta))
+    if space.built_in is None:
+        excess = finer.gradient(found.beta) - found.bounds.b
+        if not (found.holds and is_summit(problem, found.beta, excess, None)):
+            return best
+    return min(best, found, key=lambda attempt: attempt.bounds.gap)
 
 
-def _start(best: Certificate) -> Vector:
-    """A guess that is worse than β = 0 would only mislead."""
-    return best.beta if 0 < best.bounds.objective < np.inf else np.zeros(len(best.beta))
+def _in_decimals(
+    problem: Problem, space: Space, best: Certificate, operations: float
+) -> Solution | None:
+    # A guess that is worse than β = 0 would only mislead.
+    start = best.beta if 0 < best.bounds.objective < np.inf else np.zeros(len(best.beta))
+    try:
+        precise = solve_precisely(problem, space.source, space.built_in, start, Budget(operations))
+    except OutOfBudgetError:
+        return None
+    if precise is None:
+        return None
+    solution = from_decimals(precise, space)
+    return solution if solution.gap <= REQUIRED_GAP else None
+
+
+def _refusal(problem: Problem, space: Space) -> str:
+    message = f"Could not certify an answer to a relative gap of {REQUIRED_GAP:g}"
+    if problem.hard and not isinstance(space.built_in, RBF):  # RBF separates any distinct points
+        message += ", nor prove that the classes overlap"
+    message += ". Try scaling the features to a similar size, a smaller C, or fewer points."
+    if space.built_in is None:
+        message += (
+            " Rounding in a kernel of your own also limits C: compute it in float64, or use "
+            "svmref.Linear, Polynomial or RBF."
+        )
+    return message

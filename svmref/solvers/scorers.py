@@ -1,14 +1,15 @@
 """The decision function of a fitted model, in whichever form loses the fewest digits."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal, localcontext
+from functools import cache
 
 import numpy as np
 
-from svmref.arrays import Indices, Matrix, Vector
+from svmref.arrays import Indices, Matrix, Number, Numbers, Vector
 from svmref.kernels import Linear, Polynomial
-from svmref.solvers.certificate import Numbers
 from svmref.solvers.exact_gram import as_numbers, decimal_context, exact_values
 from svmref.solvers.gram import EPSILON
 from svmref.solvers.kernel_values import BuiltIn, KernelValues
@@ -50,52 +51,56 @@ class WeightScorer(Scorer):
 
 
 @dataclass(frozen=True)
-class KernelScorer(Scorer):
+class SumScorer(Scorer):
     """b + Σ βᵢ k(xᵢ, x) over the support vectors."""
 
-    values: KernelValues
     vectors: Matrix
-    beta: Vector
-    b: float
+    beta: Numbers  # floats, or Decimals if the fit needed them
+    b: Number
 
     def _terms(self) -> int:
         return len(self.beta)
 
+
+@dataclass(frozen=True)
+class KernelScorer(SumScorer):
+    """The sum for a built-in kernel, whose `vectors` are already prepared."""
+
+    values: KernelValues
+
     def _score_block(self, X: Matrix) -> Vector:
-        return self.values.between(self.values.prepare(X), self.vectors) @ self.beta + self.b
+        K = self.values.between(self.values.prepare(X), self.vectors)
+        return K @ self.beta + float(self.b)
 
 
 @dataclass(frozen=True)
-class OwnKernelScorer(Scorer):
-    """The same sum, with kernel values that the caller supplies or computes."""
+class OwnKernelScorer(SumScorer):
+    """The sum, with kernel values that the caller supplies or computes."""
 
     kernel: KernelChoice
     support: Indices
-    vectors: Matrix
-    beta: Vector
-    b: float
-
-    def _terms(self) -> int:
-        return len(self.beta)
 
     def _score_block(self, X: Matrix) -> Vector:
         if isinstance(self.kernel, str):
-            return X[:, self.support] @ self.beta + self.b
-        return own_kernel_values(self.kernel, X, self.vectors) @ self.beta + self.b
+            K = X[:, self.support]
+        else:
+            K = own_kernel_values(self.kernel, X, self.vectors)
+        beta, b = self.beta.astype(float), float(self.b)
+        scores: Vector = K @ beta + b
+        if isinstance(self.b, Decimal):
+            sizes = np.abs(K) @ np.abs(beta) + abs(b)
+            _redo_doubtful(
+                scores, sizes, lambda row: as_numbers(K[row], Decimal) @ self.beta + self.b
+            )
+        return scores
 
 
 @dataclass(frozen=True)
-class PreciseScorer(Scorer):
-    """The same sum, done again in Decimals wherever its terms cancel beyond floating point."""
+class PreciseScorer(SumScorer):
+    """The sum, done again in Decimals wherever its terms cancel beyond floating point."""
 
     kernel: BuiltIn
     values: KernelValues
-    vectors: Matrix
-    beta: Numbers
-    b: Decimal
-
-    def _terms(self) -> int:
-        return len(self.beta)
 
     def _score_block(self, X: Matrix) -> Vector:
         beta, b = self.beta.astype(float), float(self.b)
@@ -103,11 +108,18 @@ class PreciseScorer(Scorer):
         scores: Vector = self.values.between(new, old) @ beta + b
         weight = np.abs(beta) @ np.sqrt(self.values.diagonal(old))
         sizes = weight * np.sqrt(self.values.diagonal(new)) + abs(b)
-        doubtful = EPSILON * self.values.error * sizes > 1e-7 * np.maximum(1.0, np.abs(scores))
-        if doubtful.any():
-            vectors = as_numbers(self.vectors, Decimal)
-            with localcontext(decimal_context(17 + int(np.log10(sizes[doubtful].max())))):
-                for row in np.flatnonzero(doubtful):
-                    values = exact_values(self.kernel, vectors, as_numbers(X[row], Decimal))
-                    scores[row] = float(values @ self.beta + self.b)
+        vectors = cache(lambda: as_numbers(self.vectors, Decimal))
+
+        def precisely(row: int) -> Number:
+            values = exact_values(self.kernel, vectors(), as_numbers(X[row], Decimal))
+            return values @ self.beta + self.b
+
+        _redo_doubtful(scores, self.values.error * sizes, precisely)
         return scores
+
+
+def _redo_doubtful(scores: Vector, sizes: Vector, precisely: Callable[[int], Number]) -> None:
+    """Replaces each score whose terms, of these sizes in all, cancel beyond floating point."""
+    for row in np.flatnonzero(EPSILON * sizes > 1e-7 * np.maximum(1.0, np.abs(scores))):
+        with localcontext(decimal_context(17 + int(np.log10(sizes[row])))):
+            scores[row] = float(precisely(int(row)))

@@ -6,7 +6,7 @@ from decimal import Decimal, localcontext
 
 import numpy as np
 
-from svmref.arrays import Matrix, Vector
+from svmref.arrays import Vector
 from svmref.kernels import Linear, Polynomial
 from svmref.solvers.certificate import Certificate
 from svmref.solvers.exact_gram import as_numbers, decimal_context
@@ -20,7 +20,7 @@ from svmref.solvers.scorers import (
     Scorer,
     WeightScorer,
 )
-from svmref.solvers.spaces import KernelChoice, Space
+from svmref.solvers.spaces import Space
 
 
 @dataclass(frozen=True)
@@ -32,20 +32,21 @@ class Solution:
     scorer: Scorer
 
 
-def from_floats(found: Certificate, space: Space, X: Matrix, kernel: KernelChoice) -> Solution:
+def from_floats(found: Certificate, space: Space) -> Solution:
     support = found.beta.nonzero()[0]
+    vectors = space.X[support]
     beta, b = found.beta[support], float(found.bounds.b)
     scorer: Scorer
     if isinstance(space.gram, FeatureGram):
-        assert isinstance(space.kernel, Linear | Polynomial) and found.w is not None
-        scorer = WeightScorer(space.kernel, found.w, space.gram.centre, b)
+        assert isinstance(space.built_in, Linear | Polynomial) and found.w is not None
+        scorer = WeightScorer(space.built_in, found.w, space.gram.centre, b)
     elif isinstance(space.values, CentredProducts):
-        w = beta @ space.values.prepare(X[support])
+        w = beta @ space.values.prepare(vectors)
         scorer = WeightScorer(Linear(), w, space.values.centre, b)
     elif space.values is not None:
-        scorer = KernelScorer(space.values, space.values.prepare(X[support]), beta, b)
+        scorer = KernelScorer(space.values.prepare(vectors), beta, b, space.values)
     else:
-        scorer = OwnKernelScorer(kernel, support, X[support], beta, b)
+        scorer = OwnKernelScorer(vectors, beta, b, space.kernel, support)
 
     shift = float(scorer.w @ scorer.centre) if isinstance(scorer, WeightScorer) else 0.0
     low, high = (float(end) - shift for end in found.bounds.bias_interval)
@@ -53,30 +54,25 @@ def from_floats(found: Certificate, space: Space, X: Matrix, kernel: KernelChoic
     return Solution(np.abs(found.beta), (low, high), objective, found.bounds.gap, scorer)
 
 
-def from_decimals(
-    found: PreciseSolution, space: Space, X: Matrix, kernel: KernelChoice
-) -> Solution:
-    rounded = found.beta.astype(float)
+def from_decimals(found: PreciseSolution, space: Space) -> Solution:
     support = np.flatnonzero(found.beta)
+    vectors = space.X[support]
     beta, objective = found.beta[support], float(found.bounds.objective)
     gap = found.bounds.gap + EPSILON
     scorer: Scorer
     with localcontext(decimal_context(found.digits)):
         b = found.bounds.b
-        if space.kernel is None:
-            scorer = OwnKernelScorer(kernel, support, X[support], rounded[support], float(b))
-            # The caller's kernel values were rounded before we saw them.
-            gap += float(np.abs(rounded) @ space.gram.noise(rounded)) / objective / 2
-        elif isinstance(space.kernel, Linear):
-            w, centre = beta @ as_numbers(X[support], Decimal), X[support].mean(axis=0)
+        if space.built_in is None:
+            scorer = OwnKernelScorer(vectors, beta, b, space.kernel, support)
+        elif isinstance(space.built_in, Linear):
+            w, centre = beta @ as_numbers(vectors, Decimal), vectors.mean(axis=0)
             at_centre = float(w @ as_numbers(centre, Decimal) + b)
-            scorer = WeightScorer(space.kernel, w.astype(float), centre, at_centre)
+            scorer = WeightScorer(space.built_in, w.astype(float), centre, at_centre)
         else:
-            scorer = PreciseScorer(
-                space.kernel, kernel_values(space.kernel, X), X[support], beta, b
-            )
+            values = kernel_values(space.built_in, space.X)
+            scorer = PreciseScorer(vectors, beta, b, space.built_in, values)
 
-    alpha = np.abs(rounded)
+    alpha = np.abs(found.beta.astype(float))
     if not (1e-300 < objective < math.inf and alpha.max() < math.inf):
         gap = math.inf  # floating point cannot hold the answer
     low, high = map(float, found.bounds.bias_interval)

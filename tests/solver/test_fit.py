@@ -134,6 +134,12 @@ def test_overlap_is_witnessed_in_every_kind_of_space():
     assert_witnessed(X, y, X @ X.T, kernel=lambda U, V: U @ V.T)
 
 
+def test_a_very_wide_rbf_kernel_is_solved_with_hundreds_of_digits():
+    X, y = np.linspace(-2, 2, 16)[:, None], np.resize([1.0, -1.0], 16)
+    model = svmref.fit(X, y, math.inf, RBF(1e-12))
+    assert model.decision_function(X) == approx(y)
+
+
 @pytest.mark.parametrize("gap", [1e-10, 1e-18, 1e-60])
 def test_hulls_that_only_nearly_touch_are_separated(gap):
     model = svmref.fit([[-2], [-1], [0], [gap], [1], [2]], [-1, -1, -1, 1, 1, 1], math.inf)

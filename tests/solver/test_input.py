@@ -21,6 +21,14 @@ X, Y = [[0, 1], [1, 3], [4, 0], [5, 2]], [-1, -1, 1, 1]
         ({"X": [[], [], [], []]}, "no columns"),
         ({"X": np.zeros((0, 2)), "y": []}, "empty"),
         ({"X": [["a", "b"]] * 4}, "real numbers"),
+        ({"X": [], "y": []}, "empty"),
+        ({"X": None}, "real numbers"),
+        ({"X": pd.DataFrame(X).astype(str)}, "real numbers"),
+        ({"X": np.array([[np.complex128(1j)]] * 4, dtype=object)}, "real numbers"),
+        ({"y": [-1, -1, 1, 1.0000001]}, "holds -1, 1, 1.0000001"),
+        ({"C": 10**400}, "too large"),
+        ({"kernel": lambda U, V: [[1], [1, 2]]}, "ragged"),
+        ({"X": np.ones((4, 4)) * 10**6 - np.eye(4), "kernel": "precomputed"}, "not positive"),
         ({"X": np.array(X) + 1j}, "real numbers"),
         ({"X": csr_array(X)}, "toarray"),
         ({"X": np.ma.masked_equal(X, 3)}, "masked"),
@@ -53,7 +61,7 @@ def test_bad_input_names_its_cause(changes, cause):
 @pytest.mark.parametrize(
     ("kind", "name", "value"),
     [
-        *[(svmref.RBF, "gamma", value) for value in (0, -1, math.nan, math.inf, "scale")],
+        *[(svmref.RBF, "gamma", value) for value in (0, -1, math.nan, math.inf, 10**400, "scale")],
         *[(svmref.Polynomial, "degree", value) for value in (0, -2, 1.5, True)],
         (svmref.Polynomial, "coef0", -1),
         (svmref.Polynomial, "gamma", 0),
@@ -68,6 +76,11 @@ def test_a_bad_kernel_parameter_is_named(kind, name, value):
 def test_new_points_must_have_the_right_shape(points, cause):
     with pytest.raises(ValueError, match=cause):
         svmref.fit(X, Y).predict(points)
+
+
+def test_a_score_that_overflows_is_not_passed_off_as_a_label():
+    with pytest.raises(ValueError, match=r"Row 1 .* overflows"):
+        svmref.fit(X, Y, kernel=svmref.Polynomial(3)).predict([[0, 0], [1e200, -1e200]])
 
 
 @pytest.mark.parametrize(
