@@ -9,6 +9,7 @@ from svmref import bundled
 from svmref.cards.card import DOUBT, Card, Deck, Notes
 from svmref.cards.identity import lasting_ids
 from svmref.cards.parsing import parse_notes
+from svmref.cards.pictures import forget_pictures
 from svmref.errors import InputError
 from svmref.mathtext.macros import Macro, definitions
 from svmref.textfiles import read_text
@@ -30,6 +31,7 @@ def load_deck(paths: Sequence[Path | str] = (), syntax: str | None = None) -> De
 
 def read_deck(paths: Sequence[Path | str] = (), syntax: str | None = None) -> Deck:
     """The cards under `paths`, or the course's own. `syntax` overrides what each file suggests."""
+    forget_pictures()
     notes: dict[Path, Notes] = {}
     warnings: list[str] = []
     given = [Path(path) for path in paths] or [bundled.folder("flashcards")]

@@ -52,6 +52,11 @@ def read_picture(address: str, file: Path, root: Path) -> Picture:
     raise InputError("the file is not a picture")
 
 
+def forget_pictures() -> None:
+    """Notes that are read again may come with new attachments."""
+    _pictures_by_name.cache_clear()
+
+
 def _locate(name: str, file: Path, root: Path) -> Path:
     beside = file.parent / name
     for path in (beside, root / name.removeprefix("@").lstrip("/")):

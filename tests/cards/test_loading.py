@@ -6,6 +6,7 @@ from contextlib import closing
 import pytest
 
 from svmref.cards.loading import load_deck
+from svmref.cards.rendering import back_html
 from svmref.errors import InputError
 from tests.cards.samples import write
 
@@ -128,3 +129,10 @@ def test_an_accented_name_in_an_ascii_locale(tmp_path, svmref_command, name, dec
     run = svmref_command("deck", f"{name}.md", "-o", "é.tsv", cwd=tmp_path, env=ascii_locale)
     assert "Wrote 1 card to é.tsv" in run.stdout
     assert (tmp_path / "é.tsv").read_text(encoding="utf-8").endswith(f"\t{deck}\t{deck}\n")
+
+
+def test_an_attachment_added_later_is_found_when_the_notes_are_read_again(tmp_path):
+    write(tmp_path / "a.md", "cell::![[cell.png]]")
+    assert "left out" in back_html(load_deck([tmp_path]).cards[0])
+    write(tmp_path / "attachments/cell.png", b"\x89PNG")
+    assert "<img" in back_html(load_deck([tmp_path]).cards[0])
