@@ -84,44 +84,50 @@ CUT_OFFS = (usual_cut_offs, fixed_cut_offs(1e-6), fixed_cut_offs(0))
 
 
 def _optimal_multipliers(rng: Generator) -> Iterator[Case]:
-    def case(rows: optima.Rows, C: float, part: str) -> Case:
-        alpha, y, K, _ = made_to_order(rng, rows, C, noisy=len(rows) > 4)
-        return Case(alpha, y, K, C, part=part)
+    for part, problems in ((WITH_FREE, _some_free), (WITHOUT_FREE, _none_free)):
+        for rows, C in problems(samples.penalties(rng)):
+            alpha, y, K, _ = made_to_order(rng, rows, C, noisy=len(rows) > 4)
+            yield Case(alpha, y, K, C, part=part)
 
-    penalties = samples.penalties(rng)
+
+def _some_free(penalties: Iterator[float]) -> Iterator[tuple[optima.Rows, float]]:
+    """Rows of (α/C, y, m), and C. Points at 0 and at C lie in wait round the free ones."""
     for s in (1, -1):
         few = [(1, -s, -0.5), (0.5, s, 1), (0.5, s, 1), (0, s, 3)]
-        yield case(few, next(penalties), WITH_FREE)
-        many = [(0, s, 2), (0.25, s, 1), (0.25, -s, 1), (1, s, 0.5), (0, -s, 4), (1, -s, -0.5)]
-        yield case(many, next(penalties), WITH_FREE)
-        yield case([(1, s, 0.75), *few, (0, s, 1.5), (1, -s, 0.75)], 8.0, WITH_FREE)
-        nearly_bounded = [(0.0011, s, 1), (0.9989, s, 1), (1, -s, -0.75), (0, -s, 2.5), (0, -s, 2)]
-        yield case([(1, s, 0.25), *nearly_bounded, (1, -s, 0.5)], 0.05, WITH_FREE)
+        both = [(0, s, 2), (0.25, s, 1), (0.25, -s, 1), (1, s, 0.5), (0, -s, 4), (1, -s, -0.5)]
+        barely = [(0.0011, s, 1), (0.9989, s, 1), (1, -s, -0.75), (0, -s, 2.5), (0, -s, 2)]
+        yield few, next(penalties)
+        yield both, next(penalties)
+        yield [(1, s, 0.75), *few, (0, s, 1.5), (1, -s, 0.75)], next(penalties)
+        yield [(1, s, 0.25), *barely, (1, -s, 0.5)], 0.05
 
-    # Each end of the interval is set by a point at 0 or by one at C: try all four pairings. The
-    # intervals are narrow and the other points are far off, or a wrong bias would land inside.
-    def bound(label: int, share: int, room: float) -> tuple[float, float, float]:
-        return share, label, 1 - room if share else 1 + room
 
-    for low, high in product(((1, 0), (-1, 1)), ((-1, 0), (1, 1))):
-        for far in ((0.625, 0.875, 2, 3.5), (0.875, 0.375, 4, 1.5)):
-            rooms = dict(zip(((1, 1), (-1, 1), (1, 0), (-1, 0)), far, strict=True))
-            rows = [bound(*kind, room) for kind, room in rooms.items()]
-            rows += [bound(*kind, 0.0625) for kind in (low, high)]
-            if (excess := sum(share * label for share, label, _ in rows)) != 0:
-                rows.append(bound(-int(excess), 1, 0.8125))
-            yield case(rows, next(penalties), WITHOUT_FREE)
+def _at_zero(label: int, room: float) -> tuple[float, float, float]:
+    return 0, label, 1 + room
+
+
+def _at_C(label: int, room: float) -> tuple[float, float, float]:
+    return 1, label, 1 - room
+
+
+def _none_free(penalties: Iterator[float]) -> Iterator[tuple[optima.Rows, float]]:
+    """The intervals are narrow and most points are far off, or a wrong bias would land inside."""
+    distant = (
+        [_at_C(1, 0.625), _at_C(-1, 0.875), _at_zero(1, 2), _at_zero(-1, 3.5)],
+        [_at_C(1, 0.875), _at_C(-1, 0.375), _at_zero(1, 4), _at_zero(-1, 1.5)],
+    )
+    # Either kind of point can set either end of the interval.
+    near = 0.0625
+    lows, highs = (_at_zero(1, near), _at_C(-1, near)), (_at_zero(-1, near), _at_C(1, near))
+    for others, low, high in product(distant, lows, highs):
+        excess = int(low[0] * low[1] + high[0] * high[1])
+        balance = [_at_C(-excess, 0.8125)] if excess else []
+        yield [*others, low, high, *balance], next(penalties)
     for s in (1, -1):  # most points on one side, so that a median fails
-        rows = [
-            bound(s, 0, 2),
-            bound(1, 1, 0.125),
-            bound(-1, 1, 0.125),
-            bound(s, 0, 1),
-            bound(s, 0, 3),
-        ]
-        yield case(rows, next(penalties), WITHOUT_FREE)
-        yield case(rows, 1e7, WITHOUT_FREE)  # the noise is now above any fixed cut-off
-    yield case([(1, 1, 0.875), (1, 1, -0.5), (1, -1, 0.875), (1, -1, 0.75)], 0.5, WITHOUT_FREE)
+        rows = [_at_zero(s, 2), _at_C(1, 0.125), _at_C(-1, 0.125), _at_zero(s, 1), _at_zero(s, 3)]
+        yield rows, next(penalties)
+        yield rows, 1e7  # the noise is now above any fixed cut-off
+    yield [_at_C(1, 0.125), _at_C(1, 1.5), _at_C(-1, 0.125), _at_C(-1, 0.25)], 0.5
 
 
 def _bias_fault(
