@@ -98,8 +98,10 @@ def test_a_mistake_comes_next_and_its_advice_waits_for_the_answer(open_page, ser
     page = open_page(server)
     box = next(card.note_id for card in server.session.shelf.deck.cards if card.kind == "blank")
     record_mistake([box], "Sort <b>multipliers</b>", "no-upper-bound", r"Mind \(\alpha_i \le C\).")
+    record_mistake([box], "The box", "no-upper-bound", r"Mind \(\alpha_i \le C\).")
+    expect(page.locator("#why")).to_be_hidden()
     answer(page, GOOD)
-    shows(page, "a mistake in the task Sort <b>multipliers</b>.")
+    shows(page, "mistakes in the tasks Sort <b>multipliers</b>; The box.")
     assert "upper" not in page.inner_text("#why")  # the mistake's name would give the answer away
     expect(page.locator("#why mjx-container")).to_be_hidden()
     page.keyboard.press("Space")

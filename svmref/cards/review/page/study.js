@@ -50,10 +50,13 @@ function show(state) {
   if (!unchanged) showFront();
 }
 
+/** One notice however many mistakes there were, or they would push the question off the screen. */
 function showWhy() {
-  const items = card.mistakes.map(({ task, advice }) =>
-    element("li", {}, "Due after a mistake in the task ", element("b", {}, task), ".", prose(advice)));
-  byId("why").replaceChildren(...items);
+  const distinct = (field) => [...new Set(card.mistakes.map((mistake) => mistake[field]))];
+  const tasks = distinct("task").flatMap((task) => ["; ", element("b", {}, task)]).slice(1);
+  const cause = tasks.length > 1 ? "mistakes in the tasks " : "a mistake in the task ";
+  byId("why").hidden = !tasks.length;
+  byId("why").replaceChildren("Due after ", cause, ...tasks, ".", ...distinct("advice").map(prose));
   typeset(byId("why"));
 }
 
