@@ -15,7 +15,7 @@ from svmref.symbolic.derivations.optimising import Gradient
 from svmref.symbolic.reading.formulas import Formula
 from svmref.symbolic.reading.reader import read_formula, read_statement
 from svmref.symbolic.roles import examples
-from svmref.symbolic.values import value_at
+from tests.symbolic.values import value_at
 
 C = 0.7
 X, y = datasets.overlap(8, seed=1, distance=1.0)

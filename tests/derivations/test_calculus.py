@@ -11,7 +11,7 @@ from svmref.symbolic.comparing import compare
 from svmref.symbolic.proving.context import Definition
 from svmref.symbolic.reading.formulas import SIZES, Formula, entry, index
 from svmref.symbolic.reading.reader import read_formula
-from svmref.symbolic.values import value_at
+from tests.symbolic.values import value_at
 
 i = index("i")
 

@@ -9,8 +9,8 @@ import pytest
 from svmref.checking.outcome import State
 from svmref.symbolic.comparing import compare
 from svmref.symbolic.reading.reader import read_formula
-from svmref.symbolic.values import value_at
 from tests.symbolic.course import TASKS
+from tests.symbolic.values import value_at
 
 DATA = json.loads(Path(__file__).with_name("formulas.json").read_text(encoding="utf-8"))
 CASES = DATA["cases"]

@@ -11,8 +11,8 @@ import sympy
 from svmref.symbolic.comparing import compare
 from svmref.symbolic.reading.reader import read, read_formula, read_problem, read_statement
 from svmref.symbolic.setting import Setting
-from svmref.symbolic.values import value_at
 from svmref.symbolic.verdicts import UnreadableError, Verdict
+from tests.symbolic.values import value_at
 
 X = np.array([[1.0, 2.0], [-0.5, 3.0], [2.0, -1.5]])
 y = np.array([1.0, -1.0, 1.0])

@@ -16,8 +16,8 @@ from svmref.symbolic.proving.polynomials import Kind
 from svmref.symbolic.proving.proofs import are_equal
 from svmref.symbolic.reading.reader import read, read_formula
 from svmref.symbolic.setting import STANDARD, Setting
-from svmref.symbolic.values import value_at
 from tests.symbolic import generated
+from tests.symbolic.values import value_at
 
 STATIONARY = Setting(
     given=(

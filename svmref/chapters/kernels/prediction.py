@@ -23,7 +23,9 @@ DECISION_FUNCTION = DerivationTask(
     ),
     reference=r"\sum_i \alpha_i y_i k(x_i, x) + b",
     setting=Setting(
-        kernel="general", given=(r"\alpha_i \ge 0",), aliases={"x^*": "x", "x_new": "x", "z": "x"}
+        kernel="general",
+        given=(r"\alpha_i \ge 0",),
+        aliases=dict.fromkeys(["x^*", "x'", "x_new", "x_test", "z"], "x"),
     ),
     working=(W_FROM_ALPHA_HOLDS,),
     start=r"w^T \phi(x) + b",

@@ -1,8 +1,10 @@
 """A point: sizes, and a small exact number for every entry of every symbol."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from hashlib import blake2b
+from typing import Any
 
 from svmref.symbolic.proving.context import Context
 
@@ -71,3 +73,29 @@ def point_number(seed: int, context: Context) -> Point:
     n, d = _RARE_SIZES[seed // 12 % len(_RARE_SIZES)] if rare else _SIZES[seed % 12]
     sizes = {"N": max(n, len(context.setting.fixed)), "D": d, "F": 2 + seed % 3 // 2}
     return Point(context, seed, sizes | dict(context.setting.sizes))
+
+
+@dataclass
+class GivenPoint(Point):
+    """A point that holds the caller's numbers, and makes none up."""
+
+    pair: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def fixed_indices(self) -> dict[str, int]:
+        return self.pair
+
+    def draw(self, entry: Entry) -> Number:
+        raise KeyError(f"No value was given for {entry[0]}")
+
+
+def entries_of(values: Mapping[str, Any]) -> dict[Entry, Number]:
+    return dict(entry for name, array in values.items() for entry in _entries(name, (), array))
+
+
+def _entries(name: str, places: tuple[int, ...], array: Any) -> Iterator[tuple[Entry, Number]]:
+    if isinstance(array, list | tuple) or (hasattr(array, "ndim") and array.ndim > 0):
+        for place, item in enumerate(array, 1):
+            yield from _entries(name, (*places, place), item)
+    else:
+        yield (name, places), Fraction(float(array))

@@ -161,7 +161,7 @@ class Interpreter:
             if name and not self.calls:
                 self.note(name, spelled.variant, node.at)
             value = self.scripted(value, spelled.scripts, scope)
-            is_primed = len(value.shape) == 1 and any(s.text == "'" for s in scripts)
+            is_primed = len(value.shape) == 1 and any(s.text == "'" for s in spelled.scripts)
             return replace(value, is_primed=is_primed)
         if base.text == "1" and scripts[0].text in ("T", "'"):
             return self.scripted(ONES, scripts, scope)

@@ -13,6 +13,7 @@ from svmref.symbolic.reading.scope import Scope
 from svmref.symbolic.reading.spelling import base_and_scripts, spell
 from svmref.symbolic.reading.tensors import ShapeError, common_shape
 from svmref.symbolic.setting import FUNCTIONS, STANDARD, Setting
+from svmref.symbolic.standard import SUBJECT_TO
 from svmref.symbolic.syntax.layout import Clause, Layout, lay_out, split_before_problems
 from svmref.symbolic.syntax.nesting import Item, nest
 from svmref.symbolic.syntax.parsing import Node, parse
@@ -92,14 +93,16 @@ class _ClauseReader:
             raise UnreadableError("The objective must be a single number", first.items[0].at)
         constraints = self.chains(rest)
         for chain in constraints:
+            at = chain.sides[0].tree.at if chain.sides[0].tree else 0
+            if chain.joint == "SO":
+                raise UnreadableError("List the constraints with commas, and no arrows", at)
             if not chain.relations:
-                at = chain.sides[0].tree.at if chain.sides[0].tree else 0
                 raise UnreadableError("A constraint needs =, ≤ or ≥", at)
         variables = list(map(parse, layout.variables))
         names = frozenset(map(self.variable, variables))
         latex = rf"\{sense}_{{{', '.join(map(typeset, variables))}}} \; {objective.latex}"
         if constraints:
-            latex += r" \quad \text{subject to} \quad " + Statement(tuple(constraints)).latex
+            latex += SUBJECT_TO + Statement(tuple(constraints)).latex
         return Problem(sense, names, objective.sides[0], tuple(constraints), latex)
 
     def variable(self, node: Node) -> str:
@@ -186,8 +189,13 @@ def _with_shared_bounds(clauses: list[Clause]) -> list[Clause]:
 
 
 def _without_interval(parts: tuple[Node, ...]) -> tuple[Node, ...]:
-    """Reads `a ∈ [0, C]` as `0 ≤ a ≤ C`."""
+    """Reads `a ∈ [0, C]` as `0 ≤ a ≤ C`, and `a ∈ R₊` as `a ≥ 0`."""
     match parts:
+        case (member, Node("REL", "in", at), Node("factor", parts=(Node("NAME", "R"), *marks))):
+            is_positive = any(mark.text == "+" for mark in marks)
+            return (
+                (member, Node("REL", ">=", at), Node("NUMBER", "0", at)) if is_positive else parts
+            )
         case (member, relation, Node("factor", parts=(interval, Node("script", "^")))) if (
             relation.text == "in" and interval.kind == "bracket"
         ):

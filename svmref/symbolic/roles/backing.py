@@ -13,7 +13,7 @@ from svmref.symbolic.comparing import compare
 from svmref.symbolic.limits import EVALUATION_STEPS, Budget
 from svmref.symbolic.proving.context import Condition, Context, context_of
 from svmref.symbolic.proving.evaluation import Indices, assignments, evaluate
-from svmref.symbolic.proving.points import Point
+from svmref.symbolic.proving.points import GivenPoint, Point, entries_of
 from svmref.symbolic.proving.sampling import cases_of
 from svmref.symbolic.reading.formulas import Chain, Formula, Problem
 from svmref.symbolic.reading.reader import read, read_statement
@@ -22,7 +22,6 @@ from svmref.symbolic.roles.fact import Fact
 from svmref.symbolic.roles.frame import frame_of
 from svmref.symbolic.roles.optimality import is_local_minimum
 from svmref.symbolic.roles.role import FACTS
-from svmref.symbolic.values import GivenPoint, entries_of
 
 TOLERANCE = 1e-6  # the examples hold numbers near 1, solved to about 1e-10
 

@@ -4,6 +4,7 @@ from functools import partial
 
 from svmref.symbolic.roles.fact import Fact
 from svmref.symbolic.setting import Setting
+from svmref.symbolic.standard import GRAM_OBJECTIVE
 
 _define = partial(Fact, "definition")
 # Numbers that satisfy no condition, with each quantity computed by the textbook modules.
@@ -24,7 +25,6 @@ _OF_TWO_POINTS = {f"{name}(u, v)": r"\kappa" for name in ("k", "K", r"\kappa")}
 
 _HALF_NORM = r"\frac12 \|w\|^2"
 _SURPLUS = r"(y_i f(x_i) - 1 + \xi_i)"
-DUAL_OBJECTIVE = r"\sum_i \alpha_i - \frac12 \sum_{i,j} \alpha_i \alpha_j y_i y_j K_{ij}"
 
 _GEOMETRY = {
     "score": _quantity("f(x) = w^T x + b", comes_to="score"),
@@ -108,7 +108,7 @@ _DUALITY = {
     "slack-terms": _quantity(
         r"\frac{C}{2} \sum_i \xi_i^2 - \sum_i \alpha_i \xi_i", comes_to="slack terms"
     ),
-    "dual-objective": _quantity(f"g = {DUAL_OBJECTIVE}", OBJECTIVES, OF_VARIABLES),
+    "dual-objective": _quantity(f"g = {GRAM_OBJECTIVE}", OBJECTIVES, OF_VARIABLES),
     "support-vector": _define(r"\alpha_i > 0"),
     "tight": _define(
         r"m_i - 1 + \xi_i = 0", ONE_POINT, examples=("soft", "squared"), when=r"\alpha_i > 0"

@@ -5,6 +5,7 @@ from functools import partial
 from svmref.symbolic.roles import definitions as declared
 from svmref.symbolic.roles.fact import Fact
 from svmref.symbolic.setting import STANDARD, Setting
+from svmref.symbolic.standard import BALANCE, BOX, GRAM_OBJECTIVE
 
 
 def _lemma(tex: str, same_as: str, *given: str, notation: Setting = STANDARD) -> Fact:
@@ -21,7 +22,7 @@ LEMMAS = {
         "hard-lagrangian",
         notation=declared.KERNEL,
     ),
-    "stationary-b": _lemma(r"\sum_i \alpha_i y_i = 0", r"\nabla_b L = 0", "hard-lagrangian"),
+    "stationary-b": _lemma(BALANCE, r"\nabla_b L = 0", "hard-lagrangian"),
     "stationary-slack": _lemma(r"\mu_i = C - \alpha_i", r"\nabla_{\xi_i} L = 0", "soft-lagrangian"),
     "stationary-squared": _lemma(
         r"\xi_i = \alpha_i / C", r"\nabla_{\xi_i} L = 0", "squared-lagrangian"
@@ -42,13 +43,10 @@ _slope = partial(_cite, notation=declared.LAGRANGIAN, examples=("arbitrary",))
 _kkt = partial(_cite, notation=declared.GENERAL, phrases=declared.OF_Z, examples=("general",))
 _ends = partial(_cite, notation=Setting(symbols={"L": "", "H": ""}, fixed="ij"))
 
-_BALANCE = r"\sum_i \alpha_i y_i = 0"
-_BOX = r"0 \le \alpha_i \le C"
-
 
 def _dual(example: str, bounds: str, extra: str = "", notation: Setting = STANDARD) -> Fact:
     """Strong duality: the multipliers are feasible, and reach the primal's value."""
-    tex = rf"\max_\alpha {declared.DUAL_OBJECTIVE} {extra} \text{{ s.t. }} {bounds}, {_BALANCE}"
+    tex = rf"\max_\alpha {GRAM_OBJECTIVE} {extra} \text{{ s.t. }} {bounds}, {BALANCE}"
     return _cite(tex, notation, examples=(example,), comes_to="primal optimum")
 
 
@@ -74,12 +72,12 @@ THEOREMS = {
     "kkt-dual": _kkt(r"\alpha_i \ge 0"),
     "kkt-slackness": _kkt(r"\alpha_i g_i = 0"),
     "kkt-stationarity": _kkt(r"\nabla_z L = 0"),
-    "hard-dual-constraints": _cite(rf"\alpha_i \ge 0, {_BALANCE}", examples=("hard", "squared")),
+    "hard-dual-constraints": _cite(rf"\alpha_i \ge 0, {BALANCE}", examples=("hard", "squared")),
     "hard-dual": _dual("hard", r"\alpha_i \ge 0"),
-    "soft-dual": _dual("soft", _BOX),
-    "kernel-dual": _dual("kernel", _BOX, notation=declared.KERNEL),
+    "soft-dual": _dual("soft", BOX),
+    "kernel-dual": _dual("kernel", BOX, notation=declared.KERNEL),
     "squared-dual": _dual("squared", r"\alpha_i \ge 0", r"- \frac{1}{2C} \sum_i \alpha_i^2"),
-    "box": _soft(_BOX),
+    "box": _soft(BOX),
     "margin-slackness": _soft(r"\alpha_i (m_i - 1 + \xi_i) = 0"),
     "slack-slackness": _soft(r"(C - \alpha_i) \xi_i = 0"),
     "zero-case": _soft(r"\alpha_i = 0 \implies m_i \ge 1"),

@@ -69,9 +69,9 @@ def _spelled(character: str) -> str:
         return character
     if character in _SIGNS:
         return _SIGNS[character]
-    letter, *marks = unicodedata.normalize("NFD", character)
-    if len(marks) == 1 and marks[0] in _ACCENTS:
-        return _ACCENTS[marks[0]] + _spelled(letter)
+    apart = unicodedata.normalize("NFD", character)
+    if apart[1:] in _ACCENTS:
+        return _ACCENTS[apart[1:]] + _spelled(apart[0])
     plain = unicodedata.normalize("NFKC", character)
     if "⁄" in plain:
         return r"\frac{{{}}}{{{}}}".format(*plain.split("⁄"))

@@ -101,12 +101,20 @@ def _without_quantifiers(items: list[Item]) -> list[Item]:
         starts = starts or items[place - 1].kind in (*_SEPARATORS, "GAP")
         match = _SAYS_NOTHING.match(spelled, offset) if starts and offset >= skip_to else None
         if match:
+            _refuse_samples_up_to_d(match[0], spelled, item.at)
             skip_to = match.end()
             kept.append(Token("COMMA", ",", item.at))
         elif offset >= skip_to:
             kept.append(item)
         offset += len(piece)
     return kept
+
+
+def _refuse_samples_up_to_d(quantifier: str, spelled: str, at: int) -> None:
+    """`y_i …, i = 1, …, D` is not "for all i"."""
+    for letter in re.findall(r"\b[i-n]\b", quantifier) if " D " in quantifier else ():
+        if re.search(rf"\b(?:y|alpha|lambda|xi|zeta) _ {letter} ", spelled):
+            raise UnreadableError(f"{letter} runs over the N samples, not up to D", at)
 
 
 def _trimmed(items: list[Item]) -> list[Item]:

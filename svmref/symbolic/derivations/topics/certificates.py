@@ -2,8 +2,8 @@
 
 from svmref.symbolic.derivations.derivation import Derivation
 from svmref.symbolic.derivations.steps import Case, Claim, Function, Given, Let
-from svmref.symbolic.derivations.topics.duals import BALANCE, KERNEL_OBJECTIVE
 from svmref.symbolic.setting import Setting
+from svmref.symbolic.standard import BALANCE, KERNEL_OBJECTIVE
 
 _DUAL = Function("Name the dual objective.", rf"g(\alpha) = {KERNEL_OBJECTIVE}")
 

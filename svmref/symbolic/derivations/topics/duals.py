@@ -12,12 +12,7 @@ from svmref.symbolic.derivations.optimising import (
 )
 from svmref.symbolic.derivations.steps import Case, Claim
 from svmref.symbolic.setting import Setting
-
-SUBJECT_TO = r" \quad \text{subject to} \quad "
-BALANCE = r"\sum_i \alpha_i y_i = 0"
-BOX = r"0 \le \alpha_i \le C"
-OBJECTIVE = r"\sum_i \alpha_i - \frac{1}{2} \sum_{i,j} \alpha_i \alpha_j y_i y_j x_i^\top x_j"
-KERNEL_OBJECTIVE = OBJECTIVE.replace(r"x_i^\top x_j", "k(x_i, x_j)")
+from svmref.symbolic.standard import BALANCE, BOX, DUAL_OBJECTIVE, KERNEL_OBJECTIVE, SUBJECT_TO
 
 STATIONARY_IN_W = (
     Gradient("Differentiate in w.", r"\nabla_w L = w - \sum_i \alpha_i y_i x_i"),
@@ -50,11 +45,11 @@ HARD_DUAL = Derivation(
         *STATIONARY_IN_B,
         Substitute(
             "Put both back in.",
-            r"L = \frac{1}{2} \|w\|^2 - \|w\|^2 + \sum_i \alpha_i = " + OBJECTIVE,
+            r"L = \frac{1}{2} \|w\|^2 - \|w\|^2 + \sum_i \alpha_i = " + DUAL_OBJECTIVE,
         ),
         Dual(
             "Maximise what is left.",
-            rf"\max_\alpha {OBJECTIVE}{SUBJECT_TO}\alpha_i \ge 0, \quad {BALANCE}",
+            rf"\max_\alpha {DUAL_OBJECTIVE}{SUBJECT_TO}\alpha_i \ge 0, \quad {BALANCE}",
         ),
         Case(
             "It remains to see that the stationary value is the least. Take any w and b, with",
@@ -62,7 +57,7 @@ HARD_DUAL = Derivation(
             (
                 Claim(
                     "L exceeds that value by a square.",
-                    rf"L - \Big({OBJECTIVE}\Big)"
+                    rf"L - \Big({DUAL_OBJECTIVE}\Big)"
                     r" = \frac{1}{2} \Big\|w - \sum_i \alpha_i y_i x_i\Big\|^2 \ge 0",
                 ),
             ),
@@ -91,11 +86,11 @@ SOFT_DUAL = Derivation(
         *STATIONARY_IN_B,
         *_STATIONARY_IN_SLACK,
         Substitute(
-            "Put all three back in. The objective is the hard margin's.", f"L = {OBJECTIVE}"
+            "Put all three back in. The objective is the hard margin's.", f"L = {DUAL_OBJECTIVE}"
         ),
         Dual(
             "μᵢ ≥ 0 has become αᵢ ≤ C: the box.",
-            rf"\max_\alpha {OBJECTIVE}{SUBJECT_TO}{BOX}, \quad {BALANCE}",
+            rf"\max_\alpha {DUAL_OBJECTIVE}{SUBJECT_TO}{BOX}, \quad {BALANCE}",
         ),
         Case(
             "It remains to see that the stationary value is the least. Take any w, b and ξ, with",
@@ -103,7 +98,7 @@ SOFT_DUAL = Derivation(
             (
                 Claim(
                     "L exceeds that value by a square.",
-                    rf"L - \Big({OBJECTIVE}\Big)"
+                    rf"L - \Big({DUAL_OBJECTIVE}\Big)"
                     r" = \frac{1}{2} \Big\|w - \sum_i \alpha_i y_i x_i\Big\|^2 \ge 0",
                 ),
             ),

@@ -11,16 +11,11 @@ from svmref.symbolic.derivations.optimising import (
     Substitute,
 )
 from svmref.symbolic.derivations.steps import Case, Claim, Let
-from svmref.symbolic.derivations.topics.duals import (
-    BALANCE,
-    OBJECTIVE,
-    STATIONARY_IN_B,
-    STATIONARY_IN_W,
-    SUBJECT_TO,
-)
+from svmref.symbolic.derivations.topics.duals import STATIONARY_IN_B, STATIONARY_IN_W
 from svmref.symbolic.setting import Setting
+from svmref.symbolic.standard import BALANCE, DUAL_OBJECTIVE, SUBJECT_TO
 
-_OBJECTIVE = OBJECTIVE + r" - \frac{1}{2C} \sum_i \alpha_i^2"
+_OBJECTIVE = DUAL_OBJECTIVE + r" - \frac{1}{2C} \sum_i \alpha_i^2"
 _CONSTRAINTS = rf"{SUBJECT_TO}\alpha_i \ge 0, \quad {BALANCE}"
 
 SQUARED_DUAL = Derivation(
@@ -51,7 +46,7 @@ SQUARED_DUAL = Derivation(
         ),
         Substitute(
             "The other terms are the hard margin's.",
-            r"\frac{1}{2} \|w\|^2 - \sum_i \alpha_i (y_i (w^\top x_i + b) - 1) = " + OBJECTIVE,
+            r"\frac{1}{2} \|w\|^2 - \sum_i \alpha_i (y_i (w^\top x_i + b) - 1) = " + DUAL_OBJECTIVE,
         ),
         Substitute("Add the two.", f"L = {_OBJECTIVE}"),
         Dual("Maximise that. α has no upper bound.", rf"\max_\alpha {_OBJECTIVE}{_CONSTRAINTS}"),

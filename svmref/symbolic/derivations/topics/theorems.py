@@ -2,8 +2,8 @@
 
 from svmref.symbolic.derivations.derivation import Derivation
 from svmref.symbolic.derivations.steps import Cited
-from svmref.symbolic.derivations.topics.duals import KERNEL_OBJECTIVE, OBJECTIVE
 from svmref.symbolic.setting import Setting
+from svmref.symbolic.standard import BALANCE, BOX, DUAL_OBJECTIVE, KERNEL_OBJECTIVE
 
 STRONG_DUALITY = Derivation(
     "strong-duality",
@@ -12,7 +12,7 @@ STRONG_DUALITY = Derivation(
     (
         Cited(
             "At their optima, dual and primal are equal. For a hard margin on separable data:",
-            OBJECTIVE + r" = \frac{1}{2} \|w\|^2",
+            DUAL_OBJECTIVE + r" = \frac{1}{2} \|w\|^2",
             examples=("hard",),
         ),
         Cited(
@@ -22,7 +22,7 @@ STRONG_DUALITY = Derivation(
         ),
         Cited(
             "For squared slack:",
-            OBJECTIVE + r" - \frac{1}{2C} \sum_i \alpha_i^2"
+            DUAL_OBJECTIVE + r" - \frac{1}{2C} \sum_i \alpha_i^2"
             r" = \frac{1}{2} \|w\|^2 + \frac{C}{2} \sum_i \xi_i^2",
             examples=("squared",),
         ),
@@ -37,7 +37,7 @@ KKT = Derivation(
     (
         Cited(
             "Under the hinge loss, the multipliers are feasible.",
-            r"0 \le \alpha_i \le C, \quad \sum_i \alpha_i y_i = 0",
+            rf"{BOX}, \quad {BALANCE}",
             examples=("soft", "nothing free", "kernel"),
         ),
         Cited(

@@ -1,14 +1,12 @@
-"""Evaluates a formula at numbers that the caller supplies."""
+"""Evaluates a formula at given numbers, so that it can be held against NumPy."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
-from fractions import Fraction
+from collections.abc import Mapping
 from typing import Any
 
 from svmref.symbolic.limits import Budget
 from svmref.symbolic.proving.context import context_of
 from svmref.symbolic.proving.evaluation import evaluate_guarded, size_at
-from svmref.symbolic.proving.points import Entry, Number, Point
+from svmref.symbolic.proving.points import GivenPoint, entries_of
 from svmref.symbolic.reading.formulas import AXES, Formula
 from svmref.symbolic.setting import STANDARD, Setting
 
@@ -36,29 +34,3 @@ def value_at(
         return [entries(at | {AXES[axis].name: n}, axis + 1) for n in places]
 
     return entries(indices, 0)
-
-
-@dataclass
-class GivenPoint(Point):
-    """A point that holds the caller's numbers, and makes none up."""
-
-    pair: dict[str, int] = field(default_factory=dict)
-
-    @property
-    def fixed_indices(self) -> dict[str, int]:
-        return self.pair
-
-    def draw(self, entry: Entry) -> Number:
-        raise KeyError(f"No value was given for {entry[0]}")
-
-
-def entries_of(values: Mapping[str, Any]) -> dict[Entry, Number]:
-    return dict(entry for name, array in values.items() for entry in _entries(name, (), array))
-
-
-def _entries(name: str, places: tuple[int, ...], array: Any) -> Iterator[tuple[Entry, Number]]:
-    if isinstance(array, list | tuple) or (hasattr(array, "ndim") and array.ndim > 0):
-        for place, item in enumerate(array, 1):
-            yield from _entries(name, (*places, place), item)
-    else:
-        yield (name, places), Fraction(float(array))
