@@ -96,6 +96,7 @@ CONVENTIONS = [
 ]
 
 WRONG = [
+    (changed(HINGE, "1 - ", "-"), "margin of 0"),
     (changed(HARD, r"\ge 1", r"\ge 0"), "margin of 0"),
     (changed(HARD, r"\ge 1", r"\le 1"), "wrong way round"),
     (changed(HARD, r"\ge 1", "> 1"), "strict"),
@@ -151,7 +152,6 @@ OTHER_PROBLEMS = [
     rf"\max_w w^T S w {ST} \|w\|^2 = 1",
     rf"\max_w \|w\|^2 {ST} Aw \le c",
     changed(HINGE, rf"\max(0, 1 - {MARGIN})", rf"\log(1 + \exp(-{MARGIN}))"),
-    changed(HINGE, "1 - ", "-"),
     changed(HINGE, rf"1 - {MARGIN}", r"|y_i - w^T x_i - b| - \epsilon"),
     changed(SOFT, NORM, r"\|w\|_1"),
     changed(SOFT, NORM, r"\frac12 (\|w\|^2 + b^2)"),
@@ -212,6 +212,10 @@ def test_a_wrong_problem_gets_its_fault_and_numbers(tex, fault):
 def test_another_problem_is_neither_accused_nor_approved(tex):
     findings = proofread(f"A relative of the SVM:\n$${tex}$$")
     assert {finding.verdict for finding in findings} <= {"undecided", "unreadable"}, findings
+
+
+def test_a_hinge_with_no_margin_is_left_alone_if_it_is_called_a_perceptron():
+    assert proofread(f"A perceptron:\n$${changed(HINGE, '1 - ', '-')}$$") == []
 
 
 def test_the_numbers_of_a_counterexample_are_true():

@@ -51,6 +51,7 @@ _WORDS_AND_MARKS = [
     ),
     (r"\\(?:land|wedge)(?![a-z])|(?<![a-z\\])(?:and|if)(?![a-z])", ","),
     (r"(?<![a-z\\])(sum|alpha|lambda|zeta|phi|xi(?=\s*_))(?![a-z])", r"\\\1"),
+    (r"(_[i-n]|\^[TNnmlpd])(?=[wxy]|[at]_|h\()", r"\1 "),  # in t_ny(x), y is a letter of its own
     (r"(?<![a-z\\])where(?![a-z])", REMARK),
     (rf"\(\s*((?:[,{SUBJECT_TO}{REMARK}]|[i-n]\s*=\s*1\s*,)[^()]*)\)", r",\1,"),
 ]
@@ -113,13 +114,24 @@ def parts_of(tex: str) -> list[Part]:
             pieces.append([word[1:4], piece])
         else:
             pieces[-1][1] += word + piece
-    parts = []
+    parts: list[Part] = []
+    written_before = ""
     for sense, piece in pieces:
         under, piece = _under(piece) if sense else ([], piece)
         if sense and (as_a_set := _SET_OF_VALUES.fullmatch(piece.strip(" .,\n"))):
             piece = SUBJECT_TO.join(as_a_set.groups())
+        if sense and _points_to_its_sense(written_before, piece):  # F(w) → min, and constraints
+            objective = parts[-1].clauses.pop().tex
+            piece = f"{objective} {SUBJECT_TO} {piece}" if piece.strip(" ,;.\n") else objective
+            parts = parts if parts[-1].clauses else parts[:-1]
         parts.append(Part(sense, under, _clauses(piece)))
+        written_before = piece if parts[-1].clauses else ""
     return parts
+
+
+def _points_to_its_sense(before: str, after: str) -> bool:
+    has_no_objective = re.match(rf"\s*(?:$|[,;.{SUBJECT_TO}{REMARK}]|\\\\)", after)
+    return before.rstrip().endswith(THEREFORE) and bool(has_no_objective)
 
 
 def sides_of(tex: str) -> list[str]:

@@ -19,8 +19,9 @@ from svmref.symbolic.proofreading.terms import (
 from svmref.symbolic.proving.context import name_of
 from svmref.symbolic.reading.formulas import Chain
 from svmref.symbolic.reading.reader import read_formula
+from svmref.symbolic.standard import BALANCE
 
-_OBJECTIVE = {
+OBJECTIVE_TERMS = {
     "sum": r"\sum_i \alpha_i",
     "pairs": r"\sum_{i,j} \alpha_i \alpha_j y_i y_j k(x_i, x_j)",
     "squares": r"\sum_i \alpha_i^2",
@@ -36,9 +37,9 @@ _CONSTRAINT = {
 _RIGHT = {
     "floor": (r"\alpha_i \ge 0", "αᵢ ≥ 0"),
     "ceiling": (r"\alpha_i \le C", "αᵢ ≤ C"),
-    "balance": (r"\sum_i \alpha_i y_i = 0", "Σ αᵢyᵢ = 0"),
+    "balance": (BALANCE, "Σ αᵢyᵢ = 0"),
 }
-_FEASIBLE = r"\alpha_i \ge 0, \sum_i \alpha_i y_i = 0"
+_FEASIBLE = rf"\alpha_i \ge 0, {BALANCE}"
 _POINTS_IN = {"X": 1, "phi(X)": 1, "K": 2, "Q": 2}
 _NO_BIAS = (
     r"\b(?:no|without|drop|omit|absorb|ignor|fold)\w*\W+(?:\w+\W+){0,2}(?:bias|intercept|offset)"
@@ -56,7 +57,7 @@ class _Constraint:
 
 def judge_dual(reading: Reading, bias_is_dropped: bool) -> Judgement | None:
     """None if this is not the dual of a two-class SVM."""
-    terms = terms_of(reading.objective.expr, _OBJECTIVE, reading.context)
+    terms = terms_of(reading.objective.expr, OBJECTIVE_TERMS, reading.context)
     strays = terms.others
     # With labels in the linear term alone, the multipliers are signed ones or a regression's.
     if terms["balance"] and (terms["sum"] or strays):
@@ -95,12 +96,24 @@ def judge_dual(reading: Reading, bias_is_dropped: bool) -> Judgement | None:
     return judgement
 
 
+def has_dual_constraints(reading: Reading) -> bool:
+    """Whether it has αᵢ ≥ 0 and Σ αᵢyᵢ = 0, perhaps a box, and nothing else."""
+    constraints = [_constraint(chain, reading) for chain in reading.constraints]
+    roles = {constraint.role for constraint in constraints}
+    return {"floor", "balance"} <= roles and all(c.is_right for c in constraints)
+
+
 def _is_a_miswritten_form(term: Expr, reading: Reading) -> bool:
     """Whether it is a sum of products of multipliers, labels and two points, as ΣΣ ααyy x·x is."""
     names = reading.objective.names.union(*(chain.names for chain in reading.constraints))
-    degrees = _degree(term, _POINTS_IN), _degree(term, {"alpha": 1})
+    form = term.base if _is_a_root(term) else term
+    degrees = _degree(form, _POINTS_IN), _degree(form, {"alpha": 1})
     is_closed = not reading.context.free_ranges(term)
     return is_closed and degrees in ((2, 2), (2, 1)) and "y" in names
+
+
+def _is_a_root(term: Expr) -> bool:
+    return bool(term.is_Pow and term.exp == HALF)
 
 
 def _degree(expr: Expr, degrees: dict[str, int]) -> int | None:
@@ -123,7 +136,8 @@ def _degree(expr: Expr, degrees: dict[str, int]) -> int | None:
 def _check_objective(judgement: Judgement, terms: Terms, ceiling: Expr | None) -> None:
     reading = judgement.reading
     parts = {
-        name: read_formula(tex, reading.context.setting).expr for name, tex in _OBJECTIVE.items()
+        name: read_formula(tex, reading.context.setting).expr
+        for name, tex in OBJECTIVE_TERMS.items()
     }
     scale = terms["sum"] + terms["balance"]
     weight, form = terms.others[0] if terms.others else (terms["pairs"], parts["pairs"])
@@ -174,6 +188,8 @@ def _what_is_miswritten(form: Expr) -> str:
             }
         )
 
+    if _is_a_root(form):
+        return "is a norm that is not squared"
     if samples(*_POINTS_IN) < 2:
         return "pairs each point with itself"
     if samples("y") < 2:

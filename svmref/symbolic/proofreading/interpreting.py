@@ -10,6 +10,7 @@ from svmref.symbolic.proofreading.matrices import matrix_in
 from svmref.symbolic.proofreading.notation import Notation, names_the_hinge, notation_of
 from svmref.symbolic.proofreading.primal import judge_primal
 from svmref.symbolic.proofreading.statements import Stated
+from svmref.symbolic.proofreading.unfamiliar import judge_unfamiliar
 from svmref.symbolic.proving.context import context_of
 from svmref.symbolic.reading.formulas import Chain
 from svmref.symbolic.reading.reader import read_formula, read_statement
@@ -39,6 +40,7 @@ def judge(stated: Stated, bias_is_dropped: bool) -> Judgement | None:
     if matrix:
         reading = replace(reading, objective=matrix.written_into(reading.objective))
     judgement = judge_dual(reading, bias_is_dropped) if notation.is_dual else judge_primal(reading)
+    judgement = judgement or judge_unfamiliar(reading, notation.is_dual)
     if judgement and matrix:
         judgement.remarks += matrix.remarks
         judgement.doubts += matrix.doubts

@@ -6,6 +6,7 @@ from sympy import Expr
 
 from svmref.symbolic.proofreading.terms import at_sample_i, terms_of
 from svmref.symbolic.proving.context import Context
+from svmref.symbolic.reading.formulas import Chain
 
 _TERMS = {
     "one": "1",
@@ -61,6 +62,15 @@ class Margin:
             "It rescales the slacks.": self.slack not in (0, 1),
         }
         return [note for note, applies in notes.items() if applies]
+
+
+def margins_among(chains: list[Chain], context: Context) -> dict[Chain, Margin]:
+    found = {}
+    for chain in chains:
+        (condition,) = context.conditions_of(chain)
+        if ">" in condition.relation and (margin := margin_in(condition.expr, context)):
+            found[chain] = margin
+    return found
 
 
 def margin_in(expr: Expr, context: Context) -> Margin | None:

@@ -24,6 +24,8 @@ _HINGE_BY_NAME = re.compile(
     r"(?:(?:\\ell|[Ll])\s*[_^]\s*\{\s*hinge\s*\}|hinge)\s*(\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))",
     re.IGNORECASE,
 )
+_H = r"(?<![\\A-Za-z])h\s*\((?=\s*x)"
+_TIMES = r"\^\s*\{?\s*(?:T|\\top)\s*\}?|'|(?<=[w)])\s*\\cdot"
 _RESPELLINGS = [
     (r"(?<=[{,])\s*i\s*(?:'|\^\s*(?:\\prime|\{\s*\\prime\s*\}))(?=\s*[=}])", "j"),
     (r"\\([lr]?)[Vv]ert\s*\\\1[Vv]ert", r"\\|"),
@@ -36,6 +38,10 @@ _RESPELLINGS = [
     ),
     (r"(\\frac\s*(?:\{[^{}]*\}|\w)\s*\{\s*\d?\s*)(?:l|\\ell)(\s*\})", r"\1N\2"),
     (r"(?i)kernel", "k"),
+    # h is a feature map within an inner product, and the score anywhere else.
+    (rf"(?:{_H}(?=[^()]*\)\s*(?:{_TIMES}|\\rangle|,[^<>=]*\\rangle)))", r"\\phi("),
+    (rf"((?:{_TIMES})\s*){_H}", r"\1\\phi("),
+    (_H, "f("),
     (r"(?<![\w.^_])1(\s*-\s*\\xi(?!\s*[_^]))", r"\\mathbf{1}\1"),
     (r"\\in\s*\{?\s*R\s*\}?\s*(?:\^\s*(?:\w|\{\w\})\s*)?_\s*\{?\s*\+.*", r"\\ge 0"),
 ]

@@ -5,7 +5,7 @@ from sympy import Expr
 
 from svmref.symbolic.equality import proves_implied
 from svmref.symbolic.proofreading.judgement import Judgement, Reading
-from svmref.symbolic.proofreading.margins import Margin, margin_in
+from svmref.symbolic.proofreading.margins import Margin, margin_in, margins_among
 from svmref.symbolic.proofreading.terms import HALF, ZERO, C, Terms, shown, sign_of, terms_of
 from svmref.symbolic.proving.context import symbols_in
 from svmref.symbolic.reading.formulas import Chain
@@ -17,8 +17,10 @@ _NORMS = {
     "1/‖w‖": r"1 / \|w\|",
     "1/‖w‖²": r"1 / \|w\|^2",
 }
-_SLACKS = {"hinge": r"\sum_i \xi_i", "squared": r"\sum_i \xi_i^2"}
+_SLACKS = {"hinge": r"\sum_i \xi_i", "squared": r"\sum_i \xi_i^2", "absolute": r"\|\xi\|_1"}
+_SHORTFALLS = {"ones": "N", "scores": r"\sum_i y_i w^T \phi(x_i)", "biases": r"\sum_i y_i b"}
 _NONNEGATIVE = r"\xi_i \ge 0"
+_RIGHT_HINGE = "the right one is max(0, 1 − yᵢ(w·xᵢ + b))."
 
 
 def judge_primal(reading: Reading) -> Judgement | None:
@@ -26,8 +28,10 @@ def judge_primal(reading: Reading) -> Judgement | None:
     terms = terms_of(reading.objective.expr, _NORMS | _SLACKS, reading.context)
     norms = [name for name in terms.weights if name in _NORMS]
     losses = [(terms[name], name) for name in _SLACKS if terms[name]] + terms.others
-    if len(norms) != 1 or len(losses) > 1:
+    if len(norms) != 1:
         return None
+    if len(losses) > 1:
+        return _judge_hinge_without_max(reading, norms[0])
     weight = losses[0][0] if losses else ZERO
     if sign_of(terms[norms[0]]) is None or sign_of(weight) is None:
         return None
@@ -35,7 +39,7 @@ def judge_primal(reading: Reading) -> Judgement | None:
     if terms.others:
         recognised = _check_hinge(judgement, *terms.others[0])
     else:
-        judgement.loss = losses[0][1] if losses else ""
+        judgement.loss = losses[0][1].replace("absolute", "hinge") if losses else ""
         names = {"": "hard-margin", "hinge": "soft-margin", "squared": "squared-slack"}
         judgement.name = f"{names[judgement.loss]} primal"
         recognised = _check_constraints(judgement)
@@ -43,6 +47,22 @@ def judge_primal(reading: Reading) -> Judgement | None:
         return None
     _check_objective(judgement, terms, norms[0], weight)
     judgement.check_variables(symbols_in(reading.objective.expr) & {"w", "xi"} | _bias(judgement))
+    return judgement
+
+
+def _judge_hinge_without_max(reading: Reading, norm: str) -> Judgement | None:
+    terms = terms_of(reading.objective.expr, {norm: _NORMS[norm]} | _SHORTFALLS, reading.context)
+    weight = terms["ones"]
+    is_shortfall = terms["scores"] == -weight and terms["biases"] in (0, weight, -weight)
+    if terms.others or not (weight and is_shortfall) or reading.constraints or reading.unread:
+        return None
+    bias = {weight: "- b", -weight: "+ b"}.get(terms["biases"], "")
+    shortfall = rf"1 - y_i (w^T \phi(x_i) {bias})"
+    tex = rf"\sum_i (\max(0, {shortfall}) - ({shortfall}))"
+    lacking = read_formula(tex, reading.context.setting).expr
+    judgement = Judgement(reading, "hinge-loss primal", has_bias=bool(bias))
+    what = f"The hinge has no max, so a point beyond its margin earns a reward: {_RIGHT_HINGE}"
+    judgement.objective_differs(what, reading.objective.expr + weight * lacking)
     return judgement
 
 
@@ -98,7 +118,9 @@ def _check_hinge(judgement: Judgement, weight: Expr, loss: Expr) -> bool:
     is_one_of_two = len(inside) == 1 and len(hinge.args) == 2
     margin = margin_in(-inside[0], reading.context) if is_one_of_two else None
     # With no margin it is the perceptron's loss, and with no label or bias a one-class loss.
-    if not margin or margin.slack or not margin.one or (margin.score and not margin.bias):
+    if not margin or margin.slack or (margin.score and not margin.bias):
+        return False
+    if not margin.one and (reading.says("perceptron") or not weight.has(C)):
         return False
     is_least = isinstance(hinge, sympy.Min)
     if is_least and margin.labelled_score < 0:  # min(0, m - 1), which is minus the hinge
@@ -108,7 +130,7 @@ def _check_hinge(judgement: Judgement, weight: Expr, loss: Expr) -> bool:
     if fault := "has min for max" if is_least else margin.fault():
         tex = rf"\sum_i \max(0, -({margin.mended(slack=False)}))^{power}"
         right = read_formula(tex, reading.context.setting).expr
-        what = f"The hinge {fault}: the right one is max(0, 1 − yᵢ(w·xᵢ + b))."
+        what = f"The hinge {fault}: {_RIGHT_HINGE}"
         judgement.objective_differs(what, reading.objective.expr + weight * (right - loss))
     else:
         judgement.conventions += margin.conventions()
@@ -120,14 +142,16 @@ def _check_hinge(judgement: Judgement, weight: Expr, loss: Expr) -> bool:
 
 def _check_constraints(judgement: Judgement) -> bool:
     reading = judgement.reading
-    margins = _margins(reading.constraints, reading)
+    margins = margins_among(reading.constraints, reading.context)
     others = [chain for chain in reading.constraints if chain not in margins]
     bounds = [chain for chain in others if _is_a_bound(chain)]
+    if not margins and _check_equations(judgement, [c for c in others if c not in bounds]):
+        return True
     if not margins:
         if len(bounds) < len(others) or reading.unread:
             return _is_nearly_a_margin(judgement)
         # A margin condition that merely stands close by counts only if it is the right one.
-        found = _margins(reading.nearby, reading).items()
+        found = margins_among(reading.nearby, reading.context).items()
         margins = {c: m for c, m in found if not m.fault() and m.slack == bool(judgement.loss)}
         margins = dict(list(margins.items())[:1])
     if not margins:
@@ -140,6 +164,25 @@ def _check_constraints(judgement: Judgement) -> bool:
     judgement.doubts += reading.unread
     _check_margins(judgement, margins)
     _check_bounds(judgement, bounds)
+    return True
+
+
+def _check_equations(judgement: Judgement, chains: list[Chain]) -> bool:
+    """Whether the one constraint is the margin's, with = for ≥. A least-squares SVM has that."""
+    reading = judgement.reading
+    if len(chains) != 1 or chains[0].relations != ("=",) or judgement.loss == "squared":
+        return False
+    (condition,) = reading.context.conditions_of(chains[0])
+    both = (margin_in(sign * condition.expr, reading.context) for sign in (1, -1))
+    margin = next((m for m in both if m and not m.fault()), None)
+    if margin is None:
+        return False
+    judgement.doubts += reading.unread
+    if reading.says(r"support.vectors|closest|nearest|gutter"):
+        judgement.doubts.append("Its constraint is an equation, which holds only on the margin.")
+    mended = reading.chains(margin.mended(bool(judgement.loss)) + r" \ge 0")
+    what = "The margin constraint is an equation, where it should be an inequality."
+    judgement.constraints_differ(what, chains, mended)
     return True
 
 
@@ -157,15 +200,6 @@ def _is_nearly_a_margin(judgement: Judgement) -> bool:
 
 def _seems_an_svm(judgement: Judgement) -> bool:
     return bool(judgement.loss) or judgement.reading.says("svm|margin|support.vector")
-
-
-def _margins(chains: list[Chain], reading: Reading) -> dict[Chain, Margin]:
-    found = {}
-    for chain in chains:
-        (condition,) = reading.context.conditions_of(chain)
-        if ">" in condition.relation and (margin := margin_in(condition.expr, reading.context)):
-            found[chain] = margin
-    return found
 
 
 def _is_a_bound(chain: Chain) -> bool:
@@ -227,8 +261,13 @@ def _check_bounds(judgement: Judgement, bounds: list[Chain]) -> None:
         if not all(proves_implied(right, [bound], reading.context) for bound in bounds):
             judgement.constraints_differ("The bound on the slacks should be ξᵢ ≥ 0.", bounds, right)
         return
-    is_nearby = any(_is_a_bound(chain) for chain in reading.nearby)
+    # A remark on the points with ξᵢ = 0 or ξᵢ ≤ 0 does not supply the bound.
+    is_nearby = any(
+        proves_implied([chain], right, reading.context)
+        for chain in reading.nearby
+        if _is_a_bound(chain) and chain.relations != ("=",)
+    )
     is_said = is_nearby or reading.says(r"non-?negative|positive slack")
-    if judgement.loss == "hinge" and not is_said:
+    if judgement.loss == "hinge" and not (is_said or reading.objective.expr.has(sympy.Abs)):
         what = "The constraint ξᵢ ≥ 0 is missing, so a point beyond its margin earns a reward."
         judgement.constraints_differ(what, [], right)

@@ -43,6 +43,14 @@ _MARKUP = re.compile(
     r"\\(?:begin|end|label)\{[^{}]*\}|\\[a-z]+|</?\w[^<>]*>|\(\d[\d.]*\)|\n\s*\d\."
 )
 _ONLY_JOINS = re.compile(r"(?i)(?:[\W_]|\b(?:and|also|for|all|each|every|i)\b)*+")
+_NAMES_A_CLASS = re.compile(r"[\s,]*+(?:if|when|for)\s++\$\s*y[^=]{0,12}=[-+\s]*+1\W*")
+_INTRODUCES = re.compile(r"\W*(?:where|with|given|provided(?: that)?|over\b[^.]*satisfying)\W*")
+# After a word as weak as "where", only a margin, or a bound and then a balance, is a constraint.
+_PLAINLY_CONSTRAINS = re.compile(
+    r"\W*[yt]\s*[_^][^=]*x[^=<>]*(?:\\[lg]e|[<>]=)\w*\s*1"
+    r"|\W*(?:[0C]\s*\\[lg]eq?\s*)?\\(?:alpha|lambda)[^=<>]{0,9}\\[lg]e[^=]*\\sum.*=\s*0"
+)
+_SENSE_AFTERWARDS = re.compile(r"\s*(?:is|be)\s+(?:to\s+be\s+)?(min|max)imi[sz]ed\b")
 _HEADING = re.compile(r"(?im)^\W?#+ (?!.*(?:constraint|subject to))|\\(?:sub)*section|^-{3,}$")
 
 
@@ -90,6 +98,8 @@ def _opened(passage: Passage, parts: list[Part]) -> Iterator[Stated]:
         if SUBJECT_TO in first.after or not _may_be_an_objective(objective):
             continue
         sense = part.sense or _sense_in(passage.prose)
+        if not sense and (afterwards := _SENSE_AFTERWARDS.match(passage.following)):
+            sense = afterwards[1]
         if not sense and (len(parts) > 1 or not re.search(r"[-+]", objective)):
             continue
         stated = Stated(passage.line, objective, sense, part.under, prose=passage.prose[-NEAR:])
@@ -116,10 +126,12 @@ def _sense_in(prose: str) -> str:
 
 
 def _add(stated: Stated, clauses: list[Clause], firmly: bool) -> None:
-    for clause in clauses[: 2 * MAX_CLAUSES]:
+    for place, clause in enumerate(clauses[: 2 * MAX_CLAUSES]):
         if THEREFORE in clause.after:
             return
         firmly = SUBJECT_TO in clause.after or (firmly and REMARK not in clause.after)
+        if not place and stated.sense and REMARK in clause.after and not _has_constraints(stated):
+            firmly = firmly or _plainly_constrains(clauses)
         if is_a_relation(clause.tex):
             (stated.constraints if firmly else stated.nearby).append(clause.tex)
 
@@ -161,6 +173,10 @@ class _Notes:
             is_announced |= bool(_LEADS_TO_CONSTRAINTS.search(words))
             is_announced |= SUBJECT_TO in plain(self.passages[later - 1].tex[-60:]).rstrip()[-1:]
             is_joined = bool(_ONLY_JOINS.fullmatch(words)) and "." not in words
+            is_joined |= listing and bool(_NAMES_A_CLASS.fullmatch(f"{words} ${passage.tex}"))
+            if _INTRODUCES.fullmatch(words):
+                coming = self.clauses(later) + self.clauses(min(later + 1, ahead[-1]))
+                is_announced |= _plainly_constrains(coming)
             if is_announced and (listing or not _has_constraints(stated)):
                 listing = True
             elif not (is_joined and (listing or (passage.display and later == place + 1))):
@@ -173,6 +189,10 @@ class _Notes:
                 if listing:
                     stated.places.add(later)
                     self.taken.add(later)
+
+
+def _plainly_constrains(clauses: list[Clause]) -> bool:
+    return bool(_PLAINLY_CONSTRAINS.match(" , ".join(c.tex[:200] for c in clauses[:4])))
 
 
 def _has_constraints(stated: Stated) -> bool:
