@@ -51,6 +51,23 @@ class WeightScorer(Scorer):
 
 
 @dataclass(frozen=True)
+class PreciseWeightScorer(WeightScorer):
+    """w·x + b, done again in Decimals wherever its terms cancel beyond floating point."""
+
+    long_w: Numbers
+    long_b: Decimal
+
+    def _score_block(self, X: Matrix) -> Vector:
+        def precisely(row: int) -> Number:
+            return as_numbers(X[row], Decimal) @ self.long_w + self.long_b
+
+        scores = super()._score_block(X)
+        sizes = (np.abs(X) + np.abs(self.centre)) @ np.abs(self.w) + abs(self.at_centre)
+        _redo_doubtful(scores, sizes, precisely)
+        return scores
+
+
+@dataclass(frozen=True)
 class SumScorer(Scorer):
     """b + Σ βᵢ k(xᵢ, x) over the support vectors."""
 
@@ -120,6 +137,7 @@ class PreciseScorer(SumScorer):
 
 def _redo_doubtful(scores: Vector, sizes: Vector, precisely: Callable[[int], Number]) -> None:
     """Replaces each score whose terms, of these sizes in all, cancel beyond floating point."""
-    for row in np.flatnonzero(EPSILON * sizes > 1e-7 * np.maximum(1.0, np.abs(scores))):
+    doubtful = EPSILON * sizes > 1e-7 * np.maximum(1.0, np.abs(scores))
+    for row in np.flatnonzero(doubtful & np.isfinite(sizes)):
         with localcontext(decimal_context(17 + int(np.log10(sizes[row])))):
             scores[row] = float(precisely(int(row)))

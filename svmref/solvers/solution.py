@@ -17,6 +17,7 @@ from svmref.solvers.scorers import (
     KernelScorer,
     OwnKernelScorer,
     PreciseScorer,
+    PreciseWeightScorer,
     Scorer,
     WeightScorer,
 )
@@ -67,7 +68,7 @@ def from_decimals(found: PreciseSolution, space: Space) -> Solution:
         elif isinstance(space.built_in, Linear):
             w, centre = beta @ as_numbers(vectors, Decimal), vectors.mean(axis=0)
             at_centre = float(w @ as_numbers(centre, Decimal) + b)
-            scorer = WeightScorer(space.built_in, w.astype(float), centre, at_centre)
+            scorer = PreciseWeightScorer(space.built_in, w.astype(float), centre, at_centre, w, b)
         else:
             values = kernel_values(space.built_in, space.X)
             scorer = PreciseScorer(vectors, beta, b, space.built_in, values)

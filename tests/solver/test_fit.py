@@ -134,6 +134,11 @@ def test_overlap_is_witnessed_in_every_kind_of_space():
     assert_witnessed(X, y, X @ X.T, kernel=lambda U, V: U @ V.T)
 
 
+def test_near_duplicates_with_opposite_labels_score_on_their_own_margins():
+    X, y = [[0.3, 0.7], [0.3 + 1e-15, 0.7 + 2e-15], [-5.1, 9.3], [-4, 1]], [-1, 1, 1, -1]
+    assert svmref.fit(X, y, math.inf).decision_function(X)[:2] == approx([-1, 1])
+
+
 def test_a_very_wide_rbf_kernel_is_solved_with_hundreds_of_digits():
     X, y = np.linspace(-2, 2, 16)[:, None], np.resize([1.0, -1.0], 16)
     model = svmref.fit(X, y, math.inf, RBF(1e-12))
