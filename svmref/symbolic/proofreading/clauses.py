@@ -28,7 +28,8 @@ _LOOKS = re.compile(
 )
 _WRAPPER = re.compile(
     r"""\\(?:(?P<words>text(?:rm|it|bf|normal|sf)?|mbox|hbox|mathrm|operatorname\*?|(?:short)?intertext)
-    | (?P<under>underset) | math(?:bf|it|sf|cal|scr|op|clap|bbm?|ds) | boldsymbol | pmb | bm | bold
+    | (?P<under>underset) | (?P<labelled>underbrace|overbrace)
+    | math(?:bf|it|sf|cal|scr|op|clap|bbm?|ds) | boldsymbol | pmb | bm | bold
     | vec | overrightarrow | boxed | underline | substack | ensuremath)(?![A-Za-z])\s*""",
     re.VERBOSE,
 )
@@ -50,7 +51,8 @@ _WORDS_AND_MARKS = [
         ",",
     ),
     (r"\\(?:land|wedge)(?![a-z])|(?<![a-z\\])(?:and|if)(?![a-z])", ","),
-    (r"(?<![a-z\\])(sum|alpha|lambda|zeta|phi|xi(?=\s*_))(?![a-z])", r"\\\1"),
+    (r"(?<![a-z\\])sum(?![a-z])", r"\\sum"),
+    (r"(?<![a-z\\])(alpha|lambda|zeta|phi|xi(?=\s*_))(?![a-z])", r"\\\1"),
     (r"(_[i-n]|\^[TNnmlpd])(?=[wxy]|[at]_|h\()", r"\1 "),  # in t_ny(x), y is a letter of its own
     (r"(?<![a-z\\])where(?![a-z])", REMARK),
     (rf"\(\s*((?:[,{SUBJECT_TO}{REMARK}]|[i-n]\s*=\s*1\s*,)[^()]*)\)", r",\1,"),
@@ -154,6 +156,9 @@ def _unwrapped(tex: str) -> str:
         if wrapper["under"]:
             main, end = _argument(tex, end)
             content = f"{main}_{{{content}}}"
+        elif wrapper["labelled"]:
+            label = re.match(r"\s*[_^]", tex[end:])
+            content, end = f"{{{content}}}", _argument(tex, end + label.end())[1] if label else end
         elif content.strip() == "1":
             content = r"\mathbf{1}"
         elif wrapper["words"]:

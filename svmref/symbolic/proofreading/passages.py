@@ -15,9 +15,11 @@ MOST_MACRO_OUTPUT = 500_000  # characters that macros may add to one text
 
 # Plain text has no delimiters: a formula runs from one of these words to the end of its line.
 _UNDELIMITED = re.compile(
-    r"""(?:\b(?:arg\ ?)?(?:min|max)(?:imi[sz]e)?(?![a-z])(?=.{0,80}(?:[‖∥Σ∑ᵀ]|\|\||sum_|\^T))
+    r"""(?:\b(?:arg\ ?)?(?:min|max)(?:imi[sz]e)?(?![a-z])
+        (?=.{0,80}(?:[‖∥Σ∑ᵀ]|\|\||sum_|\^T|\|w\||\bw\ ?['.*·]\ ?w\b))
     | (?:\bsubject\ to|\bs\.t\.)(?=.{0,200}(?:[≤≥]|[<>]=|=\ ?0))
-    | ^(?<=\n)[ \t]*+(?!(?!sum_|alpha_)[a-z]{3})(?=.{0,40}(?:[ξζαλ]|xi_|alpha_)|y)
+    | ^(?<=\n)[ \t]*+(?!(?!(?:sum|alpha|lambda|zeta)_)[a-z]{3})
+        (?=.{0,40}(?:[ξζαλ]|\b(?:xi|zeta|alpha|lambda|a|y)(?:_|[ᵢₙ]))|y)
         (?=.{1,60}(?:[≤≥=]|[<>]=))
     )[^\n\ue000-\ue002]{1,400}$""",
     re.VERBOSE | re.MULTILINE | re.IGNORECASE,

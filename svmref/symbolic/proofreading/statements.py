@@ -22,7 +22,10 @@ from svmref.symbolic.proofreading.passages import Passage
 NEAR = 400  # characters of prose
 MOST_NEIGHBOURS = 12
 
-_NORM = r"\||\\[lr]?[Vv]ert|\\parallel|\\norm|\^\s*\{?\s*(?:T|\\top|\\intercal|2)|'|\\cdot|\\langle"
+_NORM = (
+    r"\||\\[lr]?[Vv]ert|\\parallel|\\norm|\^\s*\{?\s*(?:T|\\top|\\intercal|2)|'|\\cdot|\\langle"
+    r"|w\s*[.*]\s*w"
+)
 _WEIGHTS = r"(?<![\\A-Za-z])[wW]|\\(?:beta|theta|omega)"
 _MULTIPLIERS = r"\\(?:alpha|lambda|mu|beta)|(?<![\\A-Za-z])[ac](?![A-Za-z])"
 _SENSE_IN_WORDS = re.compile(

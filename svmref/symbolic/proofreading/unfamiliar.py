@@ -12,6 +12,7 @@ from svmref.symbolic.reading.reader import read_formula
 from svmref.symbolic.reading.tensors import summed
 
 _SQUARED_SUM = r"(\sum_i \alpha_i)^2"
+_NO_POINTS = r"(\sum_i \alpha_i y_i)^2"
 
 
 def judge_unfamiliar(reading: Reading, is_dual: bool) -> Judgement | None:
@@ -49,13 +50,16 @@ def _check_indices(judgement: Judgement) -> None:
 
 def _check_dual_terms(judgement: Judgement) -> None:
     reading = judgement.reading
-    known = OBJECTIVE_TERMS | {"squared sum": _SQUARED_SUM}
+    known = OBJECTIVE_TERMS | {"squared sum": _SQUARED_SUM, "no points": _NO_POINTS}
     terms = terms_of(reading.objective.expr, known, reading.context)
     if terms.others or not terms["pairs"].is_Rational:
         return
     if terms.weights.keys() == {"pairs"}:
         what = "The term Σ αᵢ is missing."
         change = -sympy.S(sign_of(terms["pairs"])), known["sum"]
+    elif terms.weights.keys() == {"sum", "no points"}:
+        what = "The quadratic term lacks the points: it should sum αᵢαⱼyᵢyⱼ k(xᵢ, xⱼ)."
+        change = terms["no points"], f"{known['pairs']} - {_NO_POINTS}"
     elif terms.weights.keys() == {"pairs", "sum", "squared sum"} and terms["squared sum"].has(C):
         what = "It squares the sum of the αᵢ, where it should sum their squares."
         change = terms["squared sum"], f"{known['squares']} - {_SQUARED_SUM}"
