@@ -21,6 +21,7 @@ from svmref.checking.outcome import Outcome, State, aligned
 __all__ = ["check", "given", "hint", "passed"]
 
 KEY_VARIABLE = "student_key"
+CARDS_DUE = "The flashcards on this are now due in `svmref review`."
 
 _hints_shown: Counter[str] = Counter()
 _latest: dict[str, Outcome] = {}
@@ -40,11 +41,9 @@ def check(id: str, answer: object, key: object = None) -> float | None:
             _report_to_nbgrader(outcome)
             return None
         _latest[id] = outcome
-        html = feedback.as_html(outcome, picture=_shell() is not None)
-    _show(html, feedback.as_text(outcome))
-    if outcome.mistake:
-        advice = next(m.remark for m in task(id).mistakes if m.name == outcome.mistake)
-        record_mistake(outcome.cards, task(id).title, outcome.mistake, advice)
+        footnote = CARDS_DUE if _make_cards_due(outcome) else ""
+        html = feedback.as_html(outcome, picture=_shell() is not None, footnote=footnote)
+    _show(html, f"{feedback.as_text(outcome)}\n{footnote}".rstrip())
     return _QuietMarks(outcome.score)
 
 
@@ -79,6 +78,13 @@ def given(id: str, key: object = None) -> SimpleNamespace:
 def passed(*ids: str) -> bool:
     """Whether these tasks were right when last checked, so that a cell may build on them."""
     return all(task(id).id in _latest and _latest[id].passed for id in ids)
+
+
+def _make_cards_due(outcome: Outcome) -> bool:
+    if outcome.mistake is None:
+        return False
+    title = task(outcome.task).title
+    return record_mistake(outcome.cards, title, outcome.mistake, outcome.advice)
 
 
 def _notebook_variables() -> Mapping[str, Any]:

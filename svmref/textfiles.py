@@ -2,6 +2,7 @@
 
 import codecs
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from svmref.errors import InputError
@@ -61,10 +62,13 @@ def read_text(path: Path, limit: int = 20 * MEGABYTE) -> str:
 
 def write_whole(path: Path, content: str | bytes) -> None:
     """Replace the file in one step, so that a killed process leaves no half of it."""
-    path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
+        path.parent.mkdir(parents=True, exist_ok=True)
         partial.write_bytes(content.encode() if isinstance(content, str) else content)
         partial.replace(path)
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror}.", path) from error
     finally:
-        partial.unlink(missing_ok=True)
+        with suppress(OSError):
+            partial.unlink()

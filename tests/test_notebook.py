@@ -76,8 +76,9 @@ def test_a_failure_is_called_inherited_only_if_the_helper_fails(capsys, scores, 
     assert ("earlier `scores`" in capsys.readouterr().out) is inherited
 
 
-def test_a_diagnosed_mistake_makes_its_cards_due():
+def test_a_diagnosed_mistake_makes_its_cards_due(capsys):
     check("scores", lambda X, w, b: X @ w)
+    assert "now due" in capsys.readouterr().out
     assert recorded_cards() == ["score", "hyperplane"]
 
 

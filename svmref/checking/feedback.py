@@ -34,10 +34,10 @@ def as_text(outcome: Outcome) -> str:
     return f"{headline(outcome)}\n{outcome.message}"
 
 
-def as_html(outcome: Outcome, picture: bool = True) -> str:
+def as_html(outcome: Outcome, picture: bool = True, footnote: str = "") -> str:
     png = outcome.picture() if picture and outcome.picture else None
     colour = _LOOKS[outcome.state][1]
-    return panel(headline(outcome), outcome.remarks, outcome.exhibits, png, colour)
+    return panel(headline(outcome), outcome.remarks, outcome.exhibits, png, colour, footnote)
 
 
 def panel(
@@ -46,6 +46,7 @@ def panel(
     exhibits: Iterable[Exhibit] = (),
     png: bytes | None = None,
     colour: str = BLUE,
+    footnote: str = "",
 ) -> str:
     """A titled box of sentences, with the evidence and the picture side by side below them."""
     body = "".join(f'<div style="margin-top:.35em">{sentence_html(text)}</div>' for text in remarks)
@@ -57,6 +58,8 @@ def panel(
     if below:
         layout = "display:flex;flex-wrap:wrap;gap:.5em 2em;align-items:flex-start;margin-top:.5em"
         body += f'<div style="{layout}">{below}</div>'
+    if footnote:
+        body += f'<div style="margin-top:.5em;opacity:.75">{sentence_html(footnote)}</div>'
     box = (
         f"border-left:4px solid rgb({colour});background:rgba({colour},.09);"
         "padding:.6em .9em;max-width:60em;line-height:1.45;border-radius:0 4px 4px 0"

@@ -39,6 +39,7 @@ class Outcome:
     remarks: tuple[str, ...] = ()  # sentences, with names between backticks
     exhibits: tuple[Exhibit, ...] = ()
     mistake: str | None = None
+    advice: str = ""  # the mistake's
     cards: tuple[str, ...] = ()
     helpers: tuple[str, ...] = ()  # the student's other functions that the answer called
     picture: Callable[[], bytes] | None = field(default=None, compare=False, repr=False)

@@ -94,7 +94,9 @@ def _without_sympy(value: Any) -> Any:
         return value
     if isinstance(value, sympy.Tuple | sympy.FiniteSet):
         return list(value)
-    return float(value) if value.is_number and value.is_extended_real else sympy.latex(value)
+    from svmref.from_sympy import latex_of
+
+    return float(value) if value.is_number and value.is_extended_real else latex_of(value)
 
 
 def decode(data: Json, depth: int = 0) -> Any:

@@ -114,6 +114,7 @@ class Task(ABC):
             remarks=(mistake.remark, *remarks) if mistake else remarks,
             exhibits=tuple(exhibits),
             mistake=mistake.name if mistake else None,
+            advice=mistake.remark if mistake else "",
             cards=mistake.cards if mistake else (),
         )
 

@@ -3,6 +3,7 @@
 Lists, tuples, rows, columns and one-element arrays are all the same thing to a check.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -130,11 +131,12 @@ def show(value: Any, digits: int = 6) -> str:
         case Selection(_, members):
             return str(list(members))
         case tuple():
-            parts = [show(part, digits) for part in value]
-            return "(" + (",\n" if "\n" in "".join(parts) else ", ").join(parts) + ")"
+            return "(" + _joined(show(part, digits) for part in value) + ")"
         case list():
             more = ", …" if len(value) > MOST_SHOWN else ""
-            return "[" + ", ".join(show(v, digits) for v in value[:MOST_SHOWN])[:600] + more + "]"
+            return (
+                "[" + _joined(show(part, digits) for part in value[:MOST_SHOWN])[:600] + more + "]"
+            )
         case np.ndarray() if value.size > MOST_SHOWN:
             return f"an array of shape {value.shape}"
         case np.ndarray() if value.ndim == 2 and value.size:
@@ -149,3 +151,9 @@ def show(value: Any, digits: int = 6) -> str:
         case Fraction():
             return str(value)
     return repr(value)[:200] if isinstance(value, str) else str(value)
+
+
+def _joined(shown: Iterable[str]) -> str:
+    """On one line, or, if there is a matrix among them, under one another inside a bracket."""
+    parts = list(shown)
+    return ",\n".join(parts).replace("\n", "\n ") if "\n" in "".join(parts) else ", ".join(parts)

@@ -28,7 +28,7 @@ def register(commands: Commands) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from svmref.cards.anki.exporting import check_output, media_folder, write_deck
     from svmref.cards.loading import load_deck
-    from svmref.grading.wording import counted
+    from svmref.wording import counted
 
     output = arguments.output
     check_output(output, arguments.force)

@@ -36,7 +36,7 @@ def run(arguments: argparse.Namespace) -> int:
     from svmref.cards.review.server import open_server
     from svmref.cards.review.session import Session
     from svmref.cards.review.shelf import Shelf
-    from svmref.grading.wording import counted
+    from svmref.wording import counted
 
     history = History(history_file())
     history.prepare()

@@ -4,8 +4,8 @@ from typing import TypeAlias
 
 import sympy
 
+from svmref.from_sympy import latex_of
 from svmref.symbolic.equality import check_link, compare_conditions, compare_formulas
-from svmref.symbolic.from_sympy import latex_of
 from svmref.symbolic.problems import compare_problems
 from svmref.symbolic.proving.context import Context, context_of
 from svmref.symbolic.reading.formulas import Chain, Formula, Problem, Statement

@@ -192,3 +192,9 @@ def test_a_long_chain_is_shown_one_step_to_a_row():
     lines = RIGHT["hard_dual"][0]
     rows = [shown.text for shown in judge("hard_dual", lines).exhibits]
     assert [row.startswith("=") for row in rows] == [line.startswith("=") for line in lines]
+
+
+def test_an_entry_of_a_sympy_matrix_product_crosses_the_seam():
+    D, b = sympy.Symbol("D", integer=True), sympy.Symbol("b")
+    w, x = sympy.MatrixSymbol("w", D, 1), sympy.MatrixSymbol("x", D, 1)
+    assert task("distance").judge(abs((w.T * x)[0, 0] + b) / sympy.sqrt((w.T * w)[0, 0])).passed

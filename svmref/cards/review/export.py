@@ -8,6 +8,7 @@ from svmref.cards.review.events import DAY, Event
 from svmref.cards.review.history import FORMAT_VERSION, History
 from svmref.errors import InputError
 from svmref.textfiles import write_whole
+from svmref.wording import as_spreadsheet_text
 
 COLUMNS = (
     *("event", "time", "study_day", "kind", "card", "rating", "interval_days", "undone"),
@@ -25,10 +26,7 @@ def export_history(history: History, target: Path) -> None:
         with target.open("rb") as earlier:
             if earlier.readline(1000) not in (b"", content[: content.index(b"\n") + 1]):
                 raise InputError("exists and is not an earlier export; choose a new name.", target)
-    try:
-        write_whole(target, content)
-    except OSError as error:
-        raise InputError(f"cannot be written: {error.strerror}.", target) from error
+    write_whole(target, content)
 
 
 def history_as_csv(history: History) -> bytes:
@@ -49,11 +47,11 @@ def _row(event: Event, undone: bool) -> dict[str, object]:
         "time": event.moment.isoformat(),
         "study_day": event.moment.date,
         "kind": event.kind,
-        "card": _as_text(event.card),
+        "card": as_spreadsheet_text(event.card),
         "undone": int(undone),
-        "task": _as_text(event.task),
-        "mistake": _as_text(event.mistake),
-        "advice": _as_text(event.advice),
+        "task": as_spreadsheet_text(event.task),
+        "mistake": as_spreadsheet_text(event.mistake),
+        "advice": as_spreadsheet_text(event.advice),
         "format_version": FORMAT_VERSION,
     }
     if event.kind in _VALUE_COLUMN:
@@ -61,8 +59,3 @@ def _row(event: Event, undone: bool) -> dict[str, object]:
     if event.kind == "rating":
         row["interval_days"] = f"{event.interval / DAY:g}"
     return row
-
-
-def _as_text(cell: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
-    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell

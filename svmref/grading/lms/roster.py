@@ -11,8 +11,8 @@ from svmref.errors import InputError
 from svmref.grading.lms import table
 from svmref.grading.lms.columns import Columns, find_columns
 from svmref.grading.lms.origin import Lms, Origin
-from svmref.grading.wording import counted, points
 from svmref.textfiles import MEGABYTE, decode, encoding_of, read_bytes
+from svmref.wording import counted, points
 
 MAX_ROSTER = 20 * MEGABYTE
 _ROWS_BEFORE_HEADER = 20

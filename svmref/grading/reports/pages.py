@@ -4,7 +4,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from svmref.checking.feedback import sentence_html
 from svmref.grading.reports.typesetting import typeset
-from svmref.grading.wording import counted, points
+from svmref.wording import counted, points
 
 _TEMPLATES = Environment(
     loader=PackageLoader("svmref.grading.reports"),

@@ -12,10 +12,8 @@ from svmref.grading.reports.feedback import feedback_pages
 from svmref.grading.reports.pages import render
 from svmref.grading.reports.summary import ClassSummary
 from svmref.grading.results import Result, Status
-from svmref.grading.wording import listed, points
 from svmref.textfiles import write_whole
-
-_FORMULA_SIGNS = ("=", "+", "-", "@")
+from svmref.wording import as_spreadsheet_text, listed, points
 
 
 def publish(
@@ -105,20 +103,14 @@ def _grades_table(summary: ClassSummary) -> bytes:
 
     table = io.StringIO()
     writer = csv.writer(table)
-    tasks = [_as_text(task.name) for task in summary.tasks]
+    tasks = [as_spreadsheet_text(task.name) for task in summary.tasks]
     writer.writerow(
         ["student", "status", "score", "max_score", *tasks, "name", "late", "late_penalty"]
     )
     total = number(summary.max_score)
     for student in summary.students:
         scores = map(number, student.scores or [None] * len(tasks))
-        outcome = [_as_text(student.id), student.status, number(student.score), total]
+        outcome = [as_spreadsheet_text(student.id), student.status, number(student.score), total]
         lateness = ["yes" if student.late else "", number(student.late_penalty or None)]
-        writer.writerow([*outcome, *scores, _as_text(student.name), *lateness])
+        writer.writerow([*outcome, *scores, as_spreadsheet_text(student.name), *lateness])
     return table.getvalue().encode(errors="replace")
-
-
-def _as_text(cell: str) -> str:
-    """A spreadsheet would run a cell that begins like a formula."""
-    runs = cell.lstrip().startswith(_FORMULA_SIGNS) or cell.startswith(("\t", "\r"))
-    return f"'{cell}" if runs else cell

@@ -1,4 +1,7 @@
-"""A SymPy expression as LaTeX that the reader understands."""
+"""A SymPy expression as LaTeX that the reader understands.
+
+It is outside `symbolic` because it runs in the student's process, which cannot see that package.
+"""
 
 import sympy
 from sympy.matrices.expressions.matexpr import MatrixElement

@@ -1,4 +1,4 @@
-"""Counts, lists and points, written the same way in every message and report."""
+"""Counts, lists, points and cells, written the same way in every message and report."""
 
 from collections.abc import Sequence
 
@@ -19,3 +19,9 @@ def listed(names: Sequence[str]) -> str:
 def points(value: float, places: int = 2) -> str:
     """2 and 2.5, never 2.0 or 2.4999999999."""
     return f"{round(value, places) + 0.0:.{places}f}".rstrip("0").rstrip(".")
+
+
+def as_spreadsheet_text(cell: str) -> str:
+    """A spreadsheet would run a cell that begins like a formula."""
+    runs = cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith(("\t", "\r"))
+    return f"'{cell}" if runs else cell
