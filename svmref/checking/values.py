@@ -134,9 +134,8 @@ def show(value: Any, digits: int = 6) -> str:
             return "(" + _joined(show(part, digits) for part in value) + ")"
         case list():
             more = ", …" if len(value) > MOST_SHOWN else ""
-            return (
-                "[" + _joined(show(part, digits) for part in value[:MOST_SHOWN])[:600] + more + "]"
-            )
+            parts = _joined(show(part, digits) for part in value[:MOST_SHOWN])
+            return f"[{parts[:600]}{more}]"
         case np.ndarray() if value.size > MOST_SHOWN:
             return f"an array of shape {value.shape}"
         case np.ndarray() if value.ndim == 2 and value.size:

@@ -197,4 +197,4 @@ def test_a_long_chain_is_shown_one_step_to_a_row():
 def test_an_entry_of_a_sympy_matrix_product_crosses_the_seam():
     D, b = sympy.Symbol("D", integer=True), sympy.Symbol("b")
     w, x = sympy.MatrixSymbol("w", D, 1), sympy.MatrixSymbol("x", D, 1)
-    assert task("distance").judge(abs((w.T * x)[0, 0] + b) / sympy.sqrt((w.T * w)[0, 0])).passed
+    assert TASKS["distance"].judge(abs((w.T * x)[0, 0] + b) / sympy.sqrt((w.T * w)[0, 0])).passed
