@@ -16,7 +16,7 @@ from svmref.grading import submission
 from svmref.grading.assignment import Assignment
 from svmref.grading.autograded import replace_folder
 from svmref.grading.gradebook import Gradebook
-from svmref.grading.lms.origin import read_origin
+from svmref.grading.lms.origin import TIMESTAMP, read_origin
 from svmref.grading.marking import ungraded
 from svmref.grading.results import Graded, Result, ResultStore, Status
 from svmref.grading.settings import Settings
@@ -97,7 +97,7 @@ class Batch:
         try:
             timestamp = _timestamp(job.folder)
         except (ValueError, OverflowError):
-            note = f"{submission.TIMESTAMP} holds no date, so lateness was not judged."
+            note = f"{TIMESTAMP} holds no date, so lateness was not judged."
             timestamp, result = None, replace(result, incidents=(*result.incidents, note))
         # The stored result goes first and comes back last: without it, a student is graded again.
         self._store.forget(job.student)
@@ -107,7 +107,7 @@ class Batch:
 
 
 def _timestamp(folder: Path) -> datetime | None:
-    path = folder / submission.TIMESTAMP
+    path = folder / TIMESTAMP
     text = read_text(path, 1000).strip() if path.is_file() else ""
     timestamp: datetime | None = parse_utc(text) if text else None
     return timestamp

@@ -1,7 +1,7 @@
 """Grades one student's submission. It touches neither the gradebook nor any other file."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -56,8 +56,9 @@ def grade_submission(
             ]
             continue
         run = run_notebook(entry.notebook.cells, launcher, place, assignment.seed)
-        blank = _untouched_answers(run, template)
-        marks += _marks(run, template, blank, assignment.ignored_stderr)
+        written = entry.notebook.answers
+        marks += _marks(run, template, written, assignment.ignored_stderr)
+        blank = {cell.grade_id for cell in template.cells if cell.is_answer} - written.keys()
         untouched |= {(template.name, name) for name in blank}
         incidents += run.incidents
         key = run.key or key
@@ -87,37 +88,42 @@ def _unmarked(template: Template, cell: Cell) -> Mark:
     return Mark(cell.grade_id, template.name, kind, cell.grade_id, cell.points)
 
 
-def _untouched_answers(run: NotebookRun, template: Template) -> set[str]:
-    blanks = {cell.grade_id: cell.source for cell in template.cells if cell.is_answer}
-    cells = (entry.cell for entry in run.cells)
-    return {cell.grade_id for cell in cells if blanks.get(cell.grade_id) == cell.source}
-
-
 def _marks(
-    run: NotebookRun, template: Template, untouched: set[str], ignored_stderr: str
+    run: NotebookRun, template: Template, written: Mapping[str, Cell], ignored_stderr: str
 ) -> Iterator[Mark]:
-    answers: list[CellRun] = []
+    """In the template's order, whatever the order in which the cells ran."""
+    runs = {entry.cell.grade_id: entry for entry in run.cells}
+    holders = runs | {
+        name: next(entry for entry in run.cells if entry.cell is cell)
+        for name, cell in written.items()
+    }
+    answers: list[str] = []
     used = False  # several test cells can follow one answer
-    for entry in run.cells:
-        cell = entry.cell
-        if cell.is_answer and cell.grade_id != KEY_VARIABLE:
-            answers, used = [entry] if used or cell.has_points else [*answers, entry], False
+    for cell in template.cells:
+        name = cell.grade_id
+        if cell.is_answer and name != KEY_VARIABLE:
+            answers, used = [name] if used or cell.has_points else [*answers, name], False
         if not cell.has_points:
             continue
-        used = True
-        shown = answers if cell.is_answer or cell.is_test else []
+        used, entry = True, runs[name]
+        names = answers if cell.is_answer or cell.is_test else []
+        shown = [holders[answer] for answer in names]
         mark = replace(
-            _unmarked(template, cell),
+            _unmarked(template, entry.cell),
             answer="\n\n".join(answer.cell.source for answer in shown)[:LONGEST_ANSWER],
-            answer_cells=tuple(answer.cell.grade_id for answer in shown),
+            answer_cells=tuple(names),
             output=_cut("\n".join(as_plain_text(answer.outputs) for answer in shown).strip("\n")),
         )
         if entry.outcome:
             yield _with_outcome(mark, entry)
-        elif cell.is_test:
-            yield _with_test_result(mark, entry, ignored_stderr)
-        else:
-            yield replace(mark, auto_score=0.0 if cell.grade_id in untouched else None)
+            continue
+        if cell.is_test:
+            mark = _with_test_result(mark, entry, ignored_stderr)
+        elif cell.is_answer and name not in written:
+            mark = replace(mark, auto_score=0.0)
+        if names and mark.auto_score == 0 and written.keys().isdisjoint(names):
+            mark = replace(mark, state=State.NOT_ATTEMPTED.value)
+        yield mark
 
 
 def _with_outcome(mark: Mark, entry: CellRun) -> Mark:

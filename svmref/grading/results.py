@@ -37,7 +37,7 @@ class Mark:
     title: str
     max_score: float
     auto_score: float | None = None  # None until a person marks it
-    state: str = ""  # a value of svmref.checking's State; empty for a manual answer
+    state: str = ""  # a value of svmref.checking's State; empty for a written answer to mark
     answer: str = ""  # the source of the student's answer cells
     answer_cells: tuple[str, ...] = ()  # their grade ids
     output: str = ""  # what they printed or raised, cut to a few thousand characters

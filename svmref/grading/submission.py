@@ -9,13 +9,13 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from svmref.errors import InputError
+from svmref.grading.lms.origin import TIMESTAMP
 from svmref.grading.results import Status
 from svmref.running import limits
 from svmref.running.reading import Notebook, encodable, read_notebook
 from svmref.running.repair import Repaired, fits, repair
 from svmref.running.template import Template
 
-TIMESTAMP = "timestamp.txt"
 MOST_NOTEBOOKS = 20
 
 _CHECKPOINTS = ".ipynb_checkpoints"
@@ -87,14 +87,14 @@ def find_notebook(folder: Path, template: Template, other_names: Collection[str]
         group = [path for path in paths if (_CHECKPOINTS in path.parts) == automatic]
         fitting = list(_fitting(group[:MOST_NOTEBOOKS], template, folder, failure))
         if fitting:
-            name, damage, best = max(fitting, key=lambda entry: (entry[2].answered, not entry[1]))
+            name, damage, best = max(fitting, key=lambda fit: (len(fit[2].answers), not fit[1]))
             notes = [*([damage] if damage else []), *best.repairs]
             if len(fitting) > 1:
                 notes.insert(
                     0, f"Of {len(fitting)} notebooks, {name} was graded: none has more answers."
                 )
             elif name != wanted.name:
-                notes.insert(0, f"Graded {name} in place of {wanted.name}.")
+                notes.insert(0, f"Graded “{name}”, as there is no {wanted.name} to grade.")
             status = Status.REPAIRED if notes else Status.GRADED
             return Found(Status.PARTLY_READ if damage and best.lost else status, notes, best)
     names = ", ".join(_shown(path, folder) for path in files[:5])
@@ -113,15 +113,15 @@ def _fitting(
         try:
             notebook = read_notebook(path)
         except InputError as error:
-            failure.notes.append(f"{name}: {error.problem}")
+            failure.notes.append(f"{name} {error.problem}")
             continue
         if fits(notebook, template) or (path.stem == template.name and not template.tasks):
             yield name, notebook.damage, repair(notebook, template)
         elif notebook.damage:
-            failure.notes.append(f"{name}: is cut short before its first answer.")
+            failure.notes.append(f"{name} is cut short before its first answer.")
         else:
             failure.status = Status.WRONG_CHAPTER
-            failure.notes.append(f"{name}: is {_described(notebook)}, not {template.name}.")
+            failure.notes.append(f"{name} is {_described(notebook)}, not {template.name}.")
 
 
 def _described(notebook: Notebook) -> str:

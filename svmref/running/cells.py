@@ -67,6 +67,16 @@ class Cell:
     def tasks_mentioned(self) -> list[str]:
         return _CHECK_CALL.findall(self.source)
 
+    @property
+    def name(self) -> str:
+        """What to call it in a sentence."""
+        if self.check:
+            return f"the check of {self.check.task}"
+        if self.is_answer or self.has_points:
+            return f"the cell {self.grade_id}"
+        first_line = self.source.strip().partition("\n")[0]
+        return f"the cell that begins `{first_line[:40]}`"
+
     def has_tag(self, tag: str) -> bool:
         return tag in self.metadata.get("tags", ())
 

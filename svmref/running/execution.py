@@ -3,7 +3,7 @@
 import ast
 import re
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from textwrap import indent
 from typing import Any
@@ -52,6 +52,10 @@ class CellRun:
         errors = (output for output in self.outputs if output["output_type"] == "error")
         return next(("\n".join(error["traceback"][-2:]) for error in errors), None)
 
+    def sentence(self, ending: str) -> str:
+        name = self.cell.name
+        return f"{name[0].upper()}{name[1:]} {ending}"
+
 
 @dataclass(frozen=True)
 class NotebookRun:
@@ -65,24 +69,16 @@ class NotebookRun:
     @property
     def incidents(self) -> list[str]:
         """Cells that hung, crashed or met a limit."""
-        return [f"{name} {run.incident}." for name, run in self._named() if run.incident]
+        return [run.sentence(f"{run.incident}.") for run in self.cells if run.incident]
 
     @property
     def errors(self) -> list[str]:
         """Cells that raised an error."""
-        raised = ((name, run) for name, run in self._named() if run.error and not run.incident)
-        return [f"{name} raised an error:\n{indent(run.error or '', '  ')}" for name, run in raised]
-
-    def _named(self) -> Iterator[tuple[str, CellRun]]:
-        for run in self.cells:
-            cell = run.cell
-            if cell.check:
-                yield f"The check of {cell.check.task}", run
-            elif cell.is_answer or cell.is_test:
-                yield f"The cell {cell.grade_id}", run
-            else:
-                first_line = cell.source.strip().partition("\n")[0]
-                yield f"The cell that begins `{first_line[:40]}`", run
+        return [
+            run.sentence(f"raised an error:\n{indent(run.error, '  ')}")
+            for run in self.cells
+            if run.error and not run.incident
+        ]
 
 
 def run_notebook(

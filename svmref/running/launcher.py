@@ -87,6 +87,7 @@ class Launcher:
             else:
                 folder = str(place.folder or stack.enter_context(self._empty_folder()))
             start = {
+                "modules": modules,
                 "folder": folder,
                 "files": {name: base64.b64encode(d).decode() for name, d in place.files.items()},
                 "allowance": {

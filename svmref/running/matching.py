@@ -6,11 +6,22 @@ from collections.abc import Sequence
 from svmref.running.cells import Cell
 
 _DEFINITION = re.compile(r"^(?:def +(\w+)|(\w+(?:, *\w+)*) *(?::[^=\n]+)?=(?!=))", re.MULTILINE)
+_FUNCTION = re.compile(r"^(?:def +(\w+)|(\w+) *= *lambda\b)", re.MULTILINE)
 
 
 def same_text(first: str, second: str) -> bool:
     """Editors change blank lines and trailing spaces when they save."""
     return _tidy(first) == _tidy(second)
+
+
+def defined_names(source: str) -> set[str]:
+    """Read with a pattern, so that a syntax error or a magic does not hide the names."""
+    found = _DEFINITION.findall(source)
+    return {name.strip() for function, names in found for name in (function or names).split(",")}
+
+
+def function_names(source: str) -> set[str]:
+    return {defined or assigned for defined, assigned in _FUNCTION.findall(source)}
 
 
 def match_cells(cells: Sequence[Cell], template: Sequence[Cell]) -> list[int | None]:
@@ -52,12 +63,6 @@ def _tidy(source: str) -> str:
     return "\n".join(line.rstrip() for line in source.splitlines() if line.strip())
 
 
-def _defined(source: str) -> set[str]:
-    """Read with a pattern, so that a syntax error or a magic does not hide the names."""
-    found = _DEFINITION.findall(source)
-    return {name.strip() for function, names in found for name in (function or names).split(",")}
-
-
 def _gap(places: Sequence[int | None], index: int) -> range:
     """The run of unmatched cells that stands where the template's cell `index` belongs."""
     matched = [(place, position) for position, place in enumerate(places) if place is not None]
@@ -70,19 +75,19 @@ def _by_definition(
     wanted: Cell, gap: range, cells: Sequence[Cell], places: Sequence[int | None]
 ) -> int | None:
     """The cell that defines what the stub does: in its place, or else the only one anywhere."""
-    names = _defined(wanted.source) if wanted.kind == "code" else set()
+    names = defined_names(wanted.source) if wanted.kind == "code" else set()
     if not names:
         return None
     defining = [
         position
         for position, cell in enumerate(cells)
-        if places[position] is None and names & _defined(cell.source)
+        if places[position] is None and names & defined_names(cell.source)
     ]
     code = [position for position in defining if cells[position].kind == "code"]
     for candidates in (code, defining):
         if in_place := [position for position in candidates if position in gap]:
             return in_place[-1]
-    complete = [position for position in code if names <= _defined(cells[position].source)]
+    complete = [position for position in code if names <= defined_names(cells[position].source)]
     return complete[0] if len(complete) == 1 else None
 
 
@@ -90,7 +95,7 @@ def _by_position(
     wanted: Cell, gap: range, cells: Sequence[Cell], places: Sequence[int | None]
 ) -> int | None:
     """An answer that defines no known name, such as prose, is the longest cell in its place."""
-    if wanted.kind == "code" and _defined(wanted.source):
+    if wanted.kind == "code" and defined_names(wanted.source):
         return None
     candidates = [position for position in gap if cells[position].kind == wanted.kind]
     return max(candidates, key=lambda position: len(cells[position].source), default=None)

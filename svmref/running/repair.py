@@ -1,31 +1,34 @@
 """Rebuilds a student's notebook on its template, keeping all that the student wrote."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from svmref.running.cells import KEY_VARIABLE, Cell
 from svmref.running.matching import match_cells, same_text
 from svmref.running.reading import Notebook
+from svmref.running.strays import find_strays, within_reach
 from svmref.running.template import Template
 
 _NOTES = {
-    "metadata": "Recognised cells that had lost their metadata",
-    "type": "Gave cells their type back",
-    "copies": "Merged cells that stood more than once",
-    "order": "Put cells back in order",
-    "edited": "Restored locked cells that had been edited, running the edited text first",
-    "missing": "Put back deleted cells",
-    "unanswered": "Found no answer cell, and so used the blank one, for",
+    "metadata": "Recognised {}, whose metadata was lost.",
+    "type": "Restored the cell type of {}.",
+    "copies": "Merged the copies of {}.",
+    "order": "Put {} back in order.",
+    "edited": "Restored the locked text of {}; the edited text ran first.",
+    "missing": "Put back {}, which had been deleted.",
+    "stray": "Found what belongs in {} elsewhere in the notebook, and used that.",
+    "unanswered": "Could not find {}, and counted that as blank.",
 }
+_MOST_NAMED = 4
 
 
 @dataclass(frozen=True)
 class Repaired:
     cells: tuple[Cell, ...]  # every cell of the template once, among the student's added cells
     repairs: tuple[str, ...]
-    answered: int  # how many answer cells differ from the blank
-    lost: int  # how many answer cells were not found at all
+    answers: Mapping[str, Cell]  # by grade id, the cell that holds each answer that was written
+    lost: int  # how many answers were not found at all
 
 
 def fits(notebook: Notebook, template: Template) -> bool:
@@ -58,7 +61,7 @@ def repair(notebook: Notebook, template: Template) -> Repaired:
     in_order = _longest_ordered_run(sorted((p, place) for place in best for p in best[place]))
     chosen = {place: in_order.get(place, found[-1]) for place, found in best.items()}
 
-    notes: dict[str, list[str]] = {kind: [] for kind in _NOTES}
+    notes: dict[str, list[Cell]] = {kind: [] for kind in _NOTES}
     rebuilt = []
     for place, blank in enumerate(blanks):
         theirs = cells[chosen[place]] if place in chosen else None
@@ -66,7 +69,7 @@ def repair(notebook: Notebook, template: Template) -> Repaired:
         if blank.grade_id:
             repeated, moved = len(copies.get(place, ())) > 1, place not in in_order
             for kind in _damage(blank, theirs, repeated, moved):
-                notes[kind].append(blank.grade_id)
+                notes[kind].append(blank)
 
     def is_their_own(position: int) -> bool:
         place = places[position]
@@ -80,12 +83,19 @@ def repair(notebook: Notebook, template: Template) -> Repaired:
     result: list[Cell] = []
     for place, group in enumerate([*rebuilt, []]):
         result += [_as_added(cells[position]) for position in before.get(place, ())] + group
-    answered = sum(
-        blank.is_answer and not same_text(blank.source, group[-1].source)
+    answers = {
+        blank.grade_id: group[-1]
         for blank, group in zip(blanks, rebuilt, strict=True)
+        if blank.is_answer and not same_text(blank.source, group[-1].source)
+    }
+    strays = list(find_strays(result, blanks, notes["unanswered"]))
+    answers |= {result[stray.blank].grade_id: result[stray.written] for stray in strays}
+    notes["stray"] = [result[stray.blank] for stray in strays if stray.is_out_of_reach]
+    notes["unanswered"] = [cell for cell in notes["unanswered"] if cell.grade_id not in answers]
+    repairs = [_NOTES[kind].format(_described(found)) for kind, found in notes.items() if found]
+    return Repaired(
+        tuple(within_reach(result, strays)), tuple(repairs), answers, len(notes["unanswered"])
     )
-    repairs = tuple(f"{_NOTES[kind]}: {_list(names)}." for kind, names in notes.items() if names)
-    return Repaired(tuple(result), repairs, answered, len(notes["unanswered"]))
 
 
 def _best_copies(positions: list[int], cells: Sequence[Cell], blank: Cell) -> list[int]:
@@ -154,7 +164,9 @@ def _damage(blank: Cell, theirs: Cell | None, repeated: bool, moved: bool) -> li
     return [kind for kind, found in faults.items() if found]
 
 
-def _list(names: list[str]) -> str:
-    return (
-        ", ".join(names) if len(names) <= 4 else f"{', '.join(names[:3])} and {len(names) - 3} more"
-    )
+def _described(cells: Sequence[Cell]) -> str:
+    """In a student's words: the ids of supplied cells mean nothing to anyone."""
+    if len(cells) > _MOST_NAMED:
+        return f"{len(cells)} {'answer ' if all(cell.is_answer for cell in cells) else ''}cells"
+    *others, last = (cell.name for cell in cells)
+    return f"{', '.join(others)} and {last}" if others else last

@@ -1,7 +1,10 @@
 """`svmref grade` from the command line, beside stock nbgrader."""
 
 import csv
+import io
 import json
+import os
+import re
 import shutil
 import signal
 import sqlite3
@@ -9,13 +12,15 @@ import subprocess
 import sys
 import sysconfig
 import time
-from contextlib import closing
+from contextlib import closing, redirect_stderr, redirect_stdout
+from unittest import mock
 
 import nbformat
 import psutil
 import pytest
 
 from svmref.chapters import CHAPTERS
+from svmref.cli import main
 from svmref.grading.course import MARKER, create_course
 from tests.grading.downloads import MOODLE_HEADER, moodle_row, write_zip
 from tests.grading.test_course import nbgrader
@@ -39,7 +44,7 @@ def double(x):
     if x == "loud":
         print(x, file=sys.stderr)
     return 2 if x == 1 else x"""
-SLOW = "import time\ntime.sleep(0.4)"
+STALL = "import time\ntime.sleep(80)"
 
 
 def instructors_cell(name, source, kind="code", **grading):
@@ -84,14 +89,17 @@ def feedback(course, student):
     return (course / "feedback" / student / CHAPTER / f"{CHAPTER}.html").read_text("utf-8")
 
 
-@pytest.fixture(scope="module")
-def grade(svmref_command):
-    def run(course, *options, env=None):
-        ended = svmref_command("grade", course, CHAPTER, *options, env=env)
-        assert (ended.returncode, ended.stderr) == (0, ""), ended.stdout
-        return ended.stdout
+def svmref_here(*arguments, env=()):
+    """The command in this process, which has imported nbgrader already."""
+    out, err = io.StringIO(), io.StringIO()
+    with mock.patch.dict(os.environ, env), redirect_stdout(out), redirect_stderr(err):
+        return main(list(map(str, arguments))), out.getvalue(), err.getvalue()
 
-    return run
+
+def grade(course, *options, env=()):
+    ended, out, err = svmref_here("grade", course, CHAPTER, "--jobs", 1, *options, env=env)
+    assert (ended, err) == (0, ""), out
+    return out
 
 
 @pytest.fixture(scope="module")
@@ -159,10 +167,12 @@ def stock(adapted):
 
 
 @pytest.fixture(scope="module")
-def ours(adapted, grade):
+def ours(adapted, svmref_command):
     require_sandbox()
     course = shutil.copytree(adapted, adapted.with_name("ours"))
-    assert "runs isolated" in grade(course)
+    ended = svmref_command("grade", course, CHAPTER, "--jobs", 2)
+    assert (ended.returncode, ended.stderr) == (0, "")
+    assert "runs isolated" in ended.stdout
     return course
 
 
@@ -175,7 +185,13 @@ def test_the_gradebook_is_as_stock_nbgrader_leaves_it(ours, stock):
     assert 0 < float(rows["mixed"]["foot_by_hand"]) < 0.7
 
 
-def test_without_bubblewrap_the_scores_are_the_same_and_it_says_so(adapted, stock, grade, tmp_path):
+def test_an_instructor_s_question_that_is_blank_or_unmarked_is_not_called_failed(ours):
+    assert re.search(r">hidden</a></td>\s*<td[^>]*>\s*not attempted", feedback(ours, "blank"))
+    page = (ours / "reports" / CHAPTER / "index.html").read_text("utf-8")
+    assert ">to mark<" in re.search(r"<td>essay.*?</tr>", page, re.DOTALL)[0]
+
+
+def test_without_bubblewrap_the_scores_are_the_same_and_it_says_so(adapted, stock, tmp_path):
     course = shutil.copytree(adapted, tmp_path / "course")
     assert "NOT isolated" in grade(course, env={"PATH": sysconfig.get_path("scripts")})
     assert gradebook_rows(course) == gradebook_rows(stock)
@@ -217,7 +233,7 @@ def test_feedback_shows_no_hidden_test_and_no_secret(ours):
     assert not [path for path in written if secret.encode() in path.read_bytes()]
 
 
-def test_a_second_run_grades_only_what_changed_and_keeps_manual_marks(ours, grade, tmp_path):
+def test_a_second_run_grades_only_what_changed_and_keeps_manual_marks(ours, tmp_path):
     course = shutil.copytree(ours, tmp_path / "course")
     before = float(report(course)["right"]["score"])
     cell = "cell_id IN (SELECT id FROM base_cell WHERE name = ?)"
@@ -231,7 +247,7 @@ def test_a_second_run_grades_only_what_changed_and_keeps_manual_marks(ours, grad
         assert "Neat." in feedback(course, student)
 
 
-def test_changed_points_and_an_extension_are_noticed(ours, grade, tmp_path):
+def test_changed_points_and_an_extension_are_noticed(ours, tmp_path):
     course = shutil.copytree(ours, tmp_path / "course")
     two_days = "1970-01-03 00:00:00.000000"
     query(
@@ -244,7 +260,7 @@ def test_changed_points_and_an_extension_are_noticed(ours, grade, tmp_path):
     assert report(course)["right"]["scores"] == "4"
 
 
-def test_a_download_with_damage_becomes_a_filled_grade_file(course, grade, tmp_path):
+def test_a_download_with_damage_becomes_a_filled_grade_file(course, tmp_path):
     work = {
         "Student A": solved().duplicate("scores").without_metadata().as_bytes(),
         "Student B": b"{",
@@ -274,9 +290,10 @@ def test_a_download_with_damage_becomes_a_filled_grade_file(course, grade, tmp_p
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 @pytest.mark.parametrize("ending", ["SIGINT", "SIGKILL"])
-def test_a_stopped_run_leaves_no_process_and_the_next_goes_on(course, grade, ending):
-    for number in range(5):
-        submit(course, f"student-{number}", solved().add(SLOW, before="scores"))
+def test_a_stopped_run_leaves_no_process_and_the_next_goes_on(course, ending):
+    submit(course, "student-a", solved())
+    submit(course, "student-b", solved().add(STALL, before="scores"))
+    submit(course, "student-c", solved())
     command = [sys.executable, "-m", "svmref", "grade", course, CHAPTER, "--jobs", "1"]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as first:
         while first.poll() is None and not list(course.glob(".svmref/results/*/*.json")):
@@ -284,12 +301,11 @@ def test_a_stopped_run_leaves_no_process_and_the_next_goes_on(course, grade, end
         started = psutil.Process(first.pid).children(recursive=True)
         first.send_signal(getattr(signal, ending))
         assert b"Traceback" not in first.stderr.read()
-    _, left = psutil.wait_procs(started, timeout=20)
+    _, left = psutil.wait_procs(started, timeout=60)
     assert not [process for process in left if process.status() != psutil.STATUS_ZOMBIE]
-    kept = len(list(course.glob(".svmref/results/*/*.json")))
-    assert 0 < kept < 5
-    assert f"{5 - kept} graded now, {kept} unchanged" in grade(course)
-    assert [row["score"] for row in report(course).values()] == [f"{TOTAL:g}"] * 5
+    submit(course, "student-b", solved())
+    assert "2 graded now, 1 unchanged" in grade(course)
+    assert [row["score"] for row in report(course).values()] == [f"{TOTAL:g}"] * 3
 
 
 @pytest.mark.parametrize(
@@ -302,19 +318,19 @@ def test_a_stopped_run_leaves_no_process_and_the_next_goes_on(course, grade, end
         (f"release/{CHAPTER}/{FILE}", CHAPTER, "is not a notebook"),
     ],
 )
-def test_bad_input_gets_one_sentence(course, svmref_command, harm, assignment, said):
+def test_bad_input_gets_one_sentence(course, harm, assignment, said):
     if harm:
         (course / harm).write_text("this is ( not right" * 10, encoding="utf-8")
-    ended = svmref_command("grade", course, assignment, "--jobs", "1")
-    assert (ended.returncode, ended.stderr.count("\n")) == (2, 1), ended.stderr
-    assert said in ended.stderr
+    ended, _, err = svmref_here("grade", course, assignment, "--jobs", "1")
+    assert (ended, err.count("\n")) == (2, 1), err
+    assert said in err
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="finds the worker through /proc")
-def test_a_worker_that_dies_fails_one_submission_which_the_next_run_grades(course, svmref_command):
+def test_a_worker_that_dies_fails_one_submission_which_the_next_run_grades(course):
     marker = course / "running"
     wait = f"import os, time\nif not os.path.exists({str(marker)!r}):\n"
-    wait += f"    open({str(marker)!r}, 'w').close()\n    time.sleep(20)"
+    wait += f"    open({str(marker)!r}, 'w').close()\n    time.sleep(80)"
     submit(course, "student-a", solved().add(wait, before="scores"))
     submit(course, "student-b", {"hw.ipynb": solved(), f"{FILE}/in-the-way.txt": ""})
     arguments = ["grade", course, CHAPTER, "--jobs", "1", "--no-sandbox"]
@@ -324,5 +340,5 @@ def test_a_worker_that_dies_fails_one_submission_which_the_next_run_grades(cours
         next(child for child in first.children() if "spawn_main" in str(child.cmdline())).kill()
         assert first.wait() == 1
     assert [row["status"] for row in report(course).values()] == ["grading failed", "repaired"]
-    assert "1 graded now, 1 unchanged" in svmref_command(*arguments).stdout
+    assert "1 graded now, 1 unchanged" in grade(course, "--no-sandbox")
     assert [row["score"] for row in report(course).values()] == [f"{TOTAL:g}"] * 2

@@ -104,6 +104,18 @@ class Work:
         self.cells[self.index(name)] = code(self[name]["source"])
         return self
 
+    def answered_beside_the_blanks(self, offset):
+        """Each answer goes into a new cell, `offset` cells below its own, which stays blank."""
+        for cell in solved(self.chapter).cells:
+            if cell["id"].endswith("_answer"):
+                self.cells.insert(self.index(cell["id"]) + offset, code(cell["source"]))
+        return self.write("student_key", "student_key = 'student-a'")
+
+    def in_one_cell(self):
+        sources = [cell["source"] for cell in self.cells if cell["cell_type"] == "code"]
+        self.cells[:] = [code("\n".join(x for x in sources if "figures." not in x))]
+        return self
+
     def without_metadata(self):
         self.content["metadata"] = {}
         for cell in self.cells:

@@ -98,8 +98,8 @@ def test_the_secret_the_seed_and_the_tasks_stay_outside(name, tmp_path, monkeypa
 
 @pytest.mark.parametrize("name", ROUTES)
 def test_too_many_processes_stop_the_cell_and_none_outlives_it(name):
-    nap = [sys.executable, "-S", "-c", "import time; time.sleep(15)"]
-    start = f"import subprocess, time\nfor _ in range(5): subprocess.Popen({nap})\ntime.sleep(5)"
+    nap = [sys.executable, "-S", "-c", "import time; time.sleep(90)"]
+    start = f"import subprocess, time\nfor _ in range(5): subprocess.Popen({nap})\ntime.sleep(60)"
     before = set(psutil.Process().children(recursive=True))
     with Launcher(route_named(name), Limits(processes=4)) as launcher:
         stopped, after = printed(launcher, start, "1 + 1")
@@ -114,10 +114,12 @@ def test_forked_processes_do_not_share_random_numbers():
         assert printed(launcher, draw) != printed(launcher, draw)
 
 
-def test_added_cells_cannot_take_forever():
-    cells = [Cell("code", "import time\ntime.sleep(5)", added=True)] * 12 + [Cell("code", "1 + 1")]
-    with Launcher(route_named("fork"), Limits(seconds=0.2)) as launcher:
+def test_added_cells_cannot_take_forever(monkeypatch):
+    monkeypatch.setattr(Limits, "seconds_for_added_cells", 0.25)
+    cells = [Cell("code", "import time\ntime.sleep(0.1)", added=True)] * 4 + [Cell("code", "1 + 1")]
+    with Launcher(route_named("fork"), Limits()) as launcher:
         run = run_notebook(cells, launcher, Place())
+    assert run.cells[0].incident is None
     assert "was skipped" in run.cells[-2].incident
     assert as_plain_text(run.cells[-1].outputs) == "2"
 

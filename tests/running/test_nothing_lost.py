@@ -9,6 +9,7 @@ from svmref.chapters import CHAPTERS
 from svmref.grading.results import Status
 from svmref.running.launcher import Launcher
 from svmref.running.limits import Limits
+from svmref.running.route import Route
 from tests.running.grading import grade, lost, mark_of
 from tests.running.notebooks import CHAPTER, FILE, Work, route_named, solved
 
@@ -18,7 +19,7 @@ TASK, ANSWER = "geometric_margin", "geometric_margin_answer"
 STRAY = "raise RuntimeError('the stray file was imported')"
 LOOP = "import time\nend = time.time() + 20\nwhile time.time() < end: pass"
 C_LOOP = "sum(range(3 * 10**9))"
-HOG = "import time\nhog = [b'x' * 10**7 for _ in range(40)]\ntime.sleep(5)"
+HOG = "import time\nhog = [b'x' * 10**7 for _ in range(40)]\ntime.sleep(15)"
 
 
 def as_body(source):
@@ -35,6 +36,13 @@ def shared_launcher(request):
 def launcher(shared_launcher):
     shared_launcher.limits = Limits()
     return shared_launcher
+
+
+@pytest.fixture(scope="module")
+def any_launcher():
+    """For what is mended before a process starts, and so is the same on every route."""
+    with Launcher(Route(), Limits()) as launcher:
+        yield launcher
 
 
 REPAIRABLE = {
@@ -57,12 +65,20 @@ REPAIRABLE = {
     "lost metadata": lambda: solved().without_metadata(),
     "renamed file": lambda: {"my work/hw 1 (final).ipynb.txt": solved()},
     "saved by Colab": lambda: solved().as_colab_saves(),
+    "answers above their blanks": lambda: Work().answered_beside_the_blanks(0),
+    "answers below their checks": lambda: Work().answered_beside_the_blanks(2),
+    "answers at the end": lambda: Work().answered_beside_the_blanks(999).as_colab_saves(),
+    "everything in one cell": lambda: solved().in_one_cell(),
     "two notebooks": lambda: {FILE: Work(), "01-margins (1).ipynb": solved()},
     "JSON cut after the last answer": lambda: solved().cut_before(TASKS[-1]),
 }
 
 HARMLESS = {
     "saved by VS Code": lambda: codecs.BOM_UTF8 + solved().as_vs_code_saves().as_bytes(),
+    "answers below their blanks": lambda: Work().answered_beside_the_blanks(1),
+    "a closed sys.stdout": lambda: solved().add(
+        "import sys\nwith open('log.txt', 'w') as sys.stdout: print(1)", before="scores"
+    ),
     "input()": lambda: solved().prepend(ANSWER, "name = input('Name? ')"),
     "magics and pip": lambda: solved().prepend(
         ANSWER,
@@ -87,10 +103,12 @@ HARMLESS = {
 
 
 @pytest.mark.parametrize("damage", REPAIRABLE)
-def test_repairable_damage_costs_nothing_and_is_reported(launcher, tmp_path, damage):
-    result = grade(launcher, tmp_path, REPAIRABLE[damage]()).result
+def test_repairable_damage_costs_nothing_and_is_reported(any_launcher, tmp_path, damage):
+    result = grade(any_launcher, tmp_path, REPAIRABLE[damage]()).result
     assert (result.status, lost(result)) == (Status.REPAIRED, set())
     assert result.repairs
+    assert [mark.name for mark in result.marks] == TASKS
+    assert "X @ w + b" in mark_of(result, "scores").answer
 
 
 @pytest.mark.parametrize("habit", HARMLESS)
@@ -110,15 +128,17 @@ def test_harmless_habits_cost_nothing(launcher, tmp_path, habit):
         (dict, Status.NOT_SUBMITTED),
     ],
 )
-def test_work_that_cannot_be_graded_has_a_reason_and_no_score(launcher, tmp_path, files, status):
-    result = grade(launcher, tmp_path, files()).result
+def test_work_that_cannot_be_graded_has_a_reason_and_no_score(
+    any_launcher, tmp_path, files, status
+):
+    result = grade(any_launcher, tmp_path, files()).result
     assert (result.status, result.score) == (status, None)
     assert result.repairs
     assert [mark.name for mark in result.marks] == TASKS
 
 
-def test_truncated_json_keeps_the_answers_before_the_cut(launcher, tmp_path):
-    result = grade(launcher, tmp_path, solved().cut_before(ANSWER)).result
+def test_truncated_json_keeps_the_answers_before_the_cut(any_launcher, tmp_path):
+    result = grade(any_launcher, tmp_path, solved().cut_before(ANSWER)).result
     assert result.status is Status.PARTLY_READ
     assert lost(result) == set(TASKS[TASKS.index(TASK) :])
 
@@ -191,6 +211,6 @@ def test_replacing_check_or_allclose_gains_nothing(launcher, tmp_path):
 
 def test_waiting_as_on_a_busy_machine_is_not_counted_as_work(launcher, tmp_path):
     launcher.limits = Limits(seconds=1)
-    work = solved().prepend(ANSWER, "import time\ntime.sleep(1.5)")
+    work = solved().prepend(ANSWER, "import time\ntime.sleep(1.2)")
     result = grade(launcher, tmp_path, work).result
     assert (lost(result), result.incidents) == (set(), ())

@@ -99,6 +99,34 @@ def test_what_was_typed_into_a_locked_cell_runs_before_its_true_text(read):
     assert next(cell for cell in repaired.cells if cell.id == "scores").check.task == "scores"
 
 
+def test_an_answer_in_the_hint_s_cell_runs_before_its_check(read):
+    work = Work()
+    hint = work.cells[work.index("scores") + 1]["id"]
+    repaired = repair(read(work.write(hint, "scores = lambda X, w, b: 0")), template())
+    ids = [cell.id for cell in repaired.cells]
+    assert ids.index("scores_answer") < ids.index(hint) < ids.index("scores")
+    assert repaired.answers["scores_answer"].id == hint
+
+
+def test_a_working_variable_or_a_second_try_is_not_taken_for_the_answer(read):
+    work = Work().write("foot_by_hand_answer", "distance = 3").add("scores = 1", before="distances")
+    work.write("distances_answer", "def distances(): 1")
+    repaired = repair(read(work.add("def distances(): 2", before="separator")), template())
+    assert {name: cell.source for name, cell in repaired.answers.items()} == {
+        "distances_answer": "def distances(): 1",
+        "foot_by_hand_answer": "distance = 3",
+    }
+    assert not repaired.repairs
+
+
+def test_repairs_are_told_in_a_student_s_words(read):
+    work = solved().delete("scores", solved().cells[1]["id"])
+    assert repair(read(work), template()).repairs == (
+        "Put back the cell that begins `import numpy as np` and the check of scores, "
+        "which had been deleted.",
+    )
+
+
 def test_a_file_cut_anywhere_gives_exactly_its_whole_cells(read):
     work = solved().prepend("student_key", "# ξ ≥ 0")
     data, sources = work.as_bytes(), [cell["source"] for cell in work.cells]

@@ -16,10 +16,9 @@ from svmref.errors import InputError
 from svmref.grading.lms import download as limits
 from svmref.grading.lms.attempts import Attempt, find_attempts
 from svmref.grading.lms.download import UnreadableFileError, open_download, open_zip
-from svmref.grading.lms.origin import SUBMITTED, Lms, read_origin, write_origin
-from svmref.grading.wording import counted, listed
+from svmref.grading.lms.origin import SUBMITTED, TIMESTAMP, Lms, read_origin, write_origin
+from svmref.wording import counted, listed
 
-_TIMESTAMP = "timestamp.txt"
 _NOTEBOOKS_IN_A_ZIP = 50
 # What Windows forbids in a name, and what nbgrader would read as a pattern or part of an address.
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*\[\]+%#]')
@@ -160,16 +159,16 @@ def _unpack(attempt: Attempt, folder: Path) -> tuple[str, list[str]]:
     """Write the files side by side, under names of our making. Returns a digest and remarks."""
     folder.mkdir()
     remarks = list(attempt.origin.remarks)
-    digests, taken = [], {_TIMESTAMP}  # a student must not choose their own time
+    digests, taken = [], {TIMESTAMP}  # a student must not choose their own time
     for name, content in _contents(attempt, remarks):
         file = PurePosixPath(safe_name(name))
-        trusted = attempt.origin.lms is Lms.PLAIN and name == _TIMESTAMP and _is_time(content)
+        trusted = attempt.origin.lms is Lms.PLAIN and name == TIMESTAMP and _is_time(content)
         name = name if trusted else _unused(file.stem, file.suffix, taken)
         taken.add(name.casefold())
         (folder / name).write_bytes(content)
         digests.append(f"{name} {hashlib.sha256(content).hexdigest()}")
     if attempt.handed_in:
-        (folder / _TIMESTAMP).write_text(str(attempt.handed_in), encoding="utf-8")
+        (folder / TIMESTAMP).write_text(str(attempt.handed_in), encoding="utf-8")
     summary = repr((sorted(digests), attempt.handed_in))
     return hashlib.sha256(summary.encode()).hexdigest(), remarks
 

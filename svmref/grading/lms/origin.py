@@ -10,6 +10,7 @@ from svmref.textfiles import write_whole
 FORMAT = 1
 SUBMITTED = Path("submitted")  # in the course, unless its nbgrader_config.py says otherwise
 ORIGIN_FILE = ".svmref-origin.json"
+TIMESTAMP = "timestamp.txt"  # where nbgrader looks for the time of a submission
 
 
 class Lms(StrEnum):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from svmref.grading.lms.origin import Origin
 from svmref.grading.lms.roster import Filled, Person
 from svmref.grading.results import Mark, Result, Status
-from svmref.grading.wording import counted, listed
+from svmref.wording import counted, listed
 
 _BINS = 10
 _LONGEST_FLAG, _FLAGS = 300, 10
@@ -41,6 +41,11 @@ class TaskSummary:
     max_score: float
     standings: Counter[str] = field(default_factory=Counter)
 
+    @property
+    def is_unmarked(self) -> bool:
+        """A written question has no pass rate before anyone has marked it."""
+        return set(+self.standings) - {"blank"} == {"undecided"}
+
 
 @dataclass
 class CommonMistake:
@@ -59,9 +64,7 @@ def standing(mark: Mark) -> str:
         return "passed"
     if mark.score > 0:
         return "partly"
-    # nbgrader gives a written answer an automatic 0 only when it is untouched.
-    unwritten = mark.kind == "manual" and mark.auto_score == 0
-    return "blank" if unwritten or mark.state == "not attempted" else "wrong"
+    return "blank" if mark.state == "not attempted" else "wrong"
 
 
 class ClassSummary:

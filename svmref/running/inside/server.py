@@ -2,7 +2,6 @@
 
 import contextlib
 import gc
-import importlib
 import json
 import os
 import signal
@@ -10,7 +9,7 @@ import socket
 import sys
 from collections.abc import Sequence
 
-from svmref.running.inside.session import Session
+from svmref.running.inside.session import Session, preload
 
 
 def serve_one() -> None:
@@ -30,7 +29,8 @@ def serve_forks() -> None:
         if not message:
             return
         order = json.loads(message)
-        _preload(order["modules"])
+        preload(order["modules"])
+        gc.freeze()  # or a child's first collection would copy every page
         child = os.fork()
         if child == 0:
             try:
@@ -52,14 +52,6 @@ def _silence() -> None:
     nowhere = os.open(os.devnull, os.O_RDWR)
     for descriptor in (0, 1, 2):
         os.dup2(nowhere, descriptor)
-
-
-def _preload(modules: Sequence[str]) -> None:
-    for name in modules:
-        if name not in sys.modules:
-            with contextlib.suppress(Exception):  # the cell that imports it shows the error
-                importlib.import_module(name)
-    gc.freeze()  # or a child's first collection would copy every page
 
 
 def _become_student(writable: Sequence[str], channel: Sequence[int]) -> None:

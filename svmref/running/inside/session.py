@@ -2,13 +2,14 @@
 
 import base64
 import contextlib
+import importlib
 import json
 import mmap
 import os
 import platform
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
 from typing import Any, BinaryIO
@@ -65,8 +66,9 @@ class Session:
         self._replies.flush()
 
     def _start(
-        self, folder: str, files: dict[str, str], allowance: dict[str, Any]
+        self, modules: list[str], folder: str, files: dict[str, str], allowance: dict[str, Any]
     ) -> dict[str, Any]:
+        preload(modules)  # so that, forked or not, no cell is timed on a slow import
         Path(folder).mkdir(exist_ok=True)
         os.chdir(folder)
         for name, content in files.items():
@@ -80,8 +82,7 @@ class Session:
 
     def _run(self, source: str, seconds: float) -> dict[str, Any]:
         outputs = self._shell.outputs
-        outputs.clear()
-        self._shell.inputs_asked = 0
+        self._shell.begin_cell()
         try:
             with deadline(seconds):
                 result = self._shell.run_cell(source, store_history=True)
@@ -95,7 +96,7 @@ class Session:
         return {"outputs": outputs.items, "cut": outputs.cut, "timed_out": timed_out}
 
     def _collect(self, expression: str, question: dict[str, Any], seconds: float) -> dict[str, Any]:
-        self._shell.outputs.clear()
+        self._shell.begin_cell()
         try:
             with deadline(seconds):
                 answer = eval(expression, self._shell.user_ns)
@@ -130,6 +131,12 @@ class Session:
         vars(svmref)["notebook"] = sys.modules[module.__name__] = module
         # The sandbox hides these, and a notebook must behave the same without it.
         sys.modules.update(dict.fromkeys(limits.MODULES_WITH_ANSWERS))  # type: ignore[arg-type]
+
+
+def preload(modules: Sequence[str]) -> None:
+    for name in modules:
+        with contextlib.suppress(Exception):  # the cell that imports it shows the error
+            importlib.import_module(name)
 
 
 def _restrict(memory: int, processes: int | None) -> None:

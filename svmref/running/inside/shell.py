@@ -134,9 +134,17 @@ class NotebookShell(InteractiveShell):
         formatter.active_types = _MEDIA
         for name in _INSTALLERS:
             shell.register_magic_function(shell.skip_installation, magic_name=name)
-        sys.stdout, sys.stderr = _Stream("stdout", shell.outputs), _Stream("stderr", shell.outputs)
         builtins.input = getpass.getpass = shell.press_enter
         return shell
+
+    def begin_cell(self) -> None:
+        """A stream that an earlier cell replaced and closed would fail every later one."""
+        self.outputs.clear()
+        self.inputs_asked = 0
+        for name in ("stdout", "stderr"):
+            stream = getattr(sys, name, None)
+            if stream is getattr(sys, f"__{name}__") or getattr(stream, "closed", stream is None):
+                setattr(sys, name, _Stream(name, self.outputs))
 
     def skip_installation(self, line: str = "") -> None:
         print("Skipped: nothing is installed while a notebook is checked.")
