@@ -3,6 +3,7 @@
 import argparse
 import sys
 import textwrap
+from collections import defaultdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -44,18 +45,23 @@ def run(arguments: argparse.Namespace) -> int:
 
     paths = arguments.paths or [DEFAULT_FOLDER if DEFAULT_FOLDER.is_dir() else Path()]
     notebooks, unreadable = _open_all(paths)
-    outcomes: list[Outcome] = []
+    has_begun = any(notebook.notebook.answers for notebook in notebooks)
+    chapters: dict[str, list[list[Outcome]]] = defaultdict(list)
     with Launcher(Route(), Limits(arguments.time_limit or Limits.seconds)) as launcher:
         for notebook in notebooks:
             checked = notebook.run(launcher)
-            print(_report(notebook, checked), end="\n\n", flush=True)
-            outcomes += checked.outcomes
-    if outcomes:
-        print(f"{_bar(outcomes)} {_tally(outcomes)}")
+            # A table of untouched tasks would bury the feedback on the other chapters.
+            brief = has_begun and not notebook.notebook.answers and notebook.path not in paths
+            print(_report(notebook, checked, brief), end="\n\n", flush=True)
+            chapters[notebook.template.name].append(checked.outcomes)
+    if best := [outcome for copies in chapters.values() for outcome in max(copies, key=_score)]:
+        remark = " (the best copy of each chapter)" if len(notebooks) > len(chapters) else ""
+        print(f"{_bar(best)} {_tally(best)}{remark}")
     for error in unreadable:
         print(f"svmref: {error}", file=sys.stderr)
     if unreadable:
         return BAD_INPUT
+    outcomes = (outcome for copies in chapters.values() for copy in copies for outcome in copy)
     return DONE if all(outcome.passed for outcome in outcomes) else FAILED
 
 
@@ -84,17 +90,21 @@ def _open_all(paths: list[Path]) -> tuple[list["Coursework"], list[InputError]]:
     return list(notebooks.values()), unreadable
 
 
-def _report(notebook: "Coursework", checked: "NotebookRun") -> str:
+def _report(notebook: "Coursework", checked: "NotebookRun", brief: bool) -> str:
     from svmref.checking.feedback import as_text
     from svmref.checking.outcome import State
 
     outcomes = checked.outcomes
     width = max(len(outcome.task) for outcome in outcomes)
     lines = [f"{notebook.path}: {_tally(outcomes)}"]
-    lines += [
-        f"  {o.task:<{width}}  {o.state.value:<15} {round(o.score, 2):>4g} / {o.points:g}"
-        for o in outcomes
-    ]
+    if brief and all(outcome.state is State.NOT_ATTEMPTED for outcome in outcomes):
+        listing = f"not attempted: {', '.join(outcome.task for outcome in outcomes)}"
+        lines.append(textwrap.fill(listing, 100, initial_indent="  ", subsequent_indent="    "))
+    else:
+        lines += [
+            f"  {o.task:<{width}}  {o.state.value:<15} {round(o.score, 2):>4g} / {o.points:g}"
+            for o in outcomes
+        ]
     if notebook.repairs:
         lines += ["", "  Mended for this run (your file is unchanged):"]
         lines += [f"    {note}" for note in notebook.repairs]
@@ -106,9 +116,13 @@ def _report(notebook: "Coursework", checked: "NotebookRun") -> str:
     return "\n".join(lines)
 
 
+def _score(outcomes: list["Outcome"]) -> float:
+    return sum(outcome.score for outcome in outcomes)
+
+
 def _tally(outcomes: list["Outcome"]) -> str:
     passed = sum(outcome.passed for outcome in outcomes)
-    score, points = sum(o.score for o in outcomes), sum(o.points for o in outcomes)
+    score, points = _score(outcomes), sum(outcome.points for outcome in outcomes)
     return f"{passed} of {len(outcomes)} tasks pass, {round(score, 2):g} of {points:g} points"
 
 

@@ -54,6 +54,8 @@ def run(arguments: argparse.Namespace) -> int:
 
     course, name = arguments.course, arguments.assignment.rstrip("/\\")
     require_course(course)
+    if not os.access(course, os.W_OK):
+        raise InputError("is read-only for you, and the marks go there; grade a copy.", course)
     if arguments.jobs is not None and arguments.jobs < 1:
         raise InputError("--jobs must be 1 or more.")
     if arguments.column and not arguments.roster:
@@ -61,10 +63,15 @@ def run(arguments: argparse.Namespace) -> int:
     hidden = tuple(path.absolute() for path in (course, arguments.download) if path)
     why_not = "--no-sandbox was given" if arguments.no_sandbox else sandbox.why_unavailable(hidden)
     route = Route(not why_not, hidden=hidden, environment={"NBGRADER_EXECUTION": "autograde"})
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    count = arguments.jobs or min(cores, _MOST_WORKERS)
+    count = arguments.jobs or min(_cores(), _MOST_WORKERS)
     with Workers(count, route, course.absolute() / "release" / name) as workers:
         return _grade(arguments, name, workers, why_not)
+
+
+def _cores() -> int:
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 def _grade(

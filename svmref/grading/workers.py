@@ -115,6 +115,7 @@ def _work(jobs: Any, lifeline: Any, route: Route, releases: Path) -> None:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
         sys.exit()
 
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Windows it is not inherited
     signal.signal(signal.SIGTERM, leave)
     threading.Thread(target=leave_with_the_grader, daemon=True).start()
 

@@ -46,6 +46,7 @@ class CellRun:
     outcome: Outcome | None = None  # for the check cell of a task
     incident: str | None = None  # completes "The cell ..."
     done: bool = False
+    is_quoted: bool = False  # a task's feedback tells its error
 
     @property
     def error(self) -> str | None:
@@ -73,11 +74,11 @@ class NotebookRun:
 
     @property
     def errors(self) -> list[str]:
-        """Cells that raised an error."""
+        """Errors that no task's feedback tells."""
         return [
             run.sentence(f"raised an error:\n{indent(run.error, '  ')}")
             for run in self.cells
-            if run.error and not run.incident
+            if run.error and not (run.incident or run.is_quoted)
         ]
 
 
@@ -164,15 +165,13 @@ class _Execution:
         request = {"evaluate": check.expression, "question": question | {"seconds": seconds}}
         answer = self._ask(channel, request)
         reply = answer.get("reply")
-        if answer.get("undefined") and (error := self._error_in_answer(index)):
+        own = next((run for run in reversed(self._runs[:index]) if run.cell.is_answer), None)
+        if answer.get("undefined") and own and own.error:
+            own.is_quoted = True
             reply = failure(
-                f"The answer's cell stopped before `{check.expression}` was set.\n{error}"
+                f"The answer's cell stopped before `{check.expression}` was set.\n{own.error}"
             )
         self._judge(index, check, reply, _key_in(answer))
-
-    def _error_in_answer(self, index: int) -> str | None:
-        answers = (run for run in reversed(self._runs[:index]) if run.cell.is_answer)
-        return next((run.error for run in answers), None)
 
     def _judge(self, index: int, check: Check, reply: Any, key: str) -> None:
         judge = task(check.task)

@@ -127,6 +127,7 @@ class Launcher:
 
     @contextmanager
     def _forked(self, modules: Sequence[str]) -> Iterator[Channel]:
+        assert sys.platform == "linux"
         if self._server is None:
             ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
             with theirs:

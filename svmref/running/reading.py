@@ -42,9 +42,9 @@ def read_notebook(path: Path) -> Notebook:
 
 
 def _decode(data: bytes, path: Path) -> str:
-    """An interrupted copy can end in zeros or in half a character; neither hides the encoding."""
+    """An interrupted copy can hold zeros, or end in half a character; the rest is still text."""
     if not textfiles.encoding_of(data[:4]).startswith(("utf-16", "utf-32")):
-        data = data.rstrip(b"\0").rstrip(bytes(range(0x80, 0x100)))
+        data = data.rstrip(b"\0").rstrip(bytes(range(0x80, 0x100))).replace(b"\0", b" ")
     return textfiles.decode(data, path)
 
 

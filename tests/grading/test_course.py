@@ -35,8 +35,9 @@ def scores(*arguments, quiet=scores):
 def nbgrader(course, *arguments):
     """By its full path, as from a virtual environment that is not activated."""
     environment = {name: value for name, value in os.environ.items() if name != "VIRTUAL_ENV"}
+    environment["PYTHONPATH"] = str(Path(__file__).with_name("quick_start"))
     done = subprocess.run(
-        [NBGRADER, *arguments],
+        [NBGRADER, *arguments, "--Execute.timeout=300"],  # it is on the clock, however busy
         cwd=course,
         env=environment | {"PATH": os.defpath, "PYTHONUTF8": "1"},
         capture_output=True,

@@ -326,6 +326,13 @@ def test_bad_input_gets_one_sentence(course, harm, assignment, said):
     assert said in err
 
 
+def test_a_read_only_course_is_refused_before_any_work(empty, monkeypatch):
+    monkeypatch.setattr(os, "access", lambda *_: False)  # root may write whatever the mode
+    ended, out, err = svmref_here("grade", empty, CHAPTER)
+    assert (ended, out) == (2, "")
+    assert "is read-only" in err
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="finds the worker through /proc")
 def test_a_worker_that_dies_fails_one_submission_which_the_next_run_grades(course):
     marker = course / "running"

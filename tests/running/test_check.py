@@ -54,6 +54,16 @@ def test_a_wrong_answer_is_diagnosed_and_nothing_is_written(svmref_command, tmp_
     assert {p.name: p.read_bytes() for p in folder.iterdir()} == {FILE: half_done().as_bytes()}
 
 
+def test_feedback_is_not_buried_or_told_twice_and_a_chapter_counts_once(svmref_command, tmp_path):
+    work = solved().write("distance_answer", r'distance = "\xi"')
+    save(tmp_path, {FILE: work, "old.ipynb": half_done(), "next.ipynb": Work("02-hard-margin")})
+    said = svmref_command("check", tmp_path).stdout
+    assert said.count("Put r before the quotes") == 1
+    assert "\n  not attempted: band_width, " in said
+    count = len(TASKS) + len(CHAPTERS["02-hard-margin"])
+    assert f"{len(TASKS) - 1} of {count} tasks pass" in said.splitlines()[-1]
+
+
 def test_an_unreadable_notebook_is_named_and_the_others_are_checked(svmref_command, tmp_path):
     save(tmp_path, {FILE: solved(), "broken.ipynb": "{"})
     ended = svmref_command("check", tmp_path)

@@ -141,6 +141,11 @@ def test_a_file_cut_anywhere_gives_exactly_its_whole_cells(read):
             assert [cell.source for cell in notebook.cells] == sources[: data[:end].count(b"\n  }")]
 
 
+def test_a_stray_zero_byte_loses_no_cell(read):
+    data = solved().as_bytes()
+    assert len(read(data.replace(b"Margins", b"Margins\0")).cells) == len(read(data).cells)
+
+
 def test_cells_on_both_sides_of_a_merge_conflict_are_read(read):
     data = solved().as_bytes().replace(b'"id": "scores"', b'<<<<<<< HEAD\n"id": "scores"')
     expected = [cell["id"] for cell in solved().delete("scores").cells]

@@ -3,6 +3,7 @@
 import ctypes
 import os
 import signal
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -17,6 +18,7 @@ _libc = ctypes.CDLL(None, use_errno=True)
 
 def enter(writable: Sequence[str], channel: Sequence[int]) -> None:
     """Returns in a new process. The caller stays outside, to end it all on SIGTERM."""
+    assert sys.platform == "linux"
     user, group = os.getuid(), os.getgid()
     _succeed(_libc.unshare(_NEW_USER | _NEW_MOUNTS | _NEW_PIDS | _NEW_IPC))
     maps = {"setgroups": "deny", "uid_map": f"{user} {user} 1", "gid_map": f"{group} {group} 1"}

@@ -21,6 +21,7 @@ def serve_one() -> None:
 
 def serve_forks() -> None:
     """Forks a child for each order on standard input. No student's work passes through here."""
+    assert sys.platform == "linux"
     control = socket.socket(fileno=os.dup(0))
     _silence()
     session = Session()
@@ -55,6 +56,7 @@ def _silence() -> None:
 
 
 def _become_student(writable: Sequence[str], channel: Sequence[int]) -> None:
+    assert sys.platform == "linux"
     os.setsid()
     if writable:
         from svmref.running.inside import namespaces
@@ -65,6 +67,7 @@ def _become_student(writable: Sequence[str], channel: Sequence[int]) -> None:
 
 
 def _end(child: int, confined: bool) -> None:
+    assert sys.platform == "linux"
     for kill in (os.kill, os.killpg):
         with contextlib.suppress(ProcessLookupError):
             kill(child, signal.SIGTERM if confined else signal.SIGKILL)

@@ -73,6 +73,8 @@ class Outputs:
         if isinstance(error, SyntaxError):
             lines.append(f"line {error.lineno}: {(error.text or '').strip()}")
         name, value = type(error).__name__, getattr(error, "msg", None) or str(report)
+        if isinstance(error, SyntaxError) and "unicodeescape" in value:
+            value = 'a backslash cannot be read. Put r before the quotes, as in r"\\xi".'
         lines = [line[:1000] for line in (*lines, f"{name}: {value}")]
         self.items.append(
             {"output_type": "error", "ename": name, "evalue": str(value)[:1000], "traceback": lines}
