@@ -125,4 +125,9 @@ def _grade(
             if statuses[status] and status is not Status.GRADED:
                 print(f"  {status}: {statuses[status]}")
         print(*publish(course, name, batch.results(), roster, settings.submitted), sep="\n")
+        for path in batch.unreleased_edits():
+            print(
+                f"The points or questions in {path} are not those that were graded. To use them, "
+                f"run `nbgrader generate_assignment {name} --force` in the course, and grade again."
+            )
     return FAILED if statuses[Status.FAILED] else DONE

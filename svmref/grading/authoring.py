@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING, Any
 from nbformat import NotebookNode, v4
 
 from svmref.errors import InputError
+from svmref.running.cells import KEY_VARIABLE
 from svmref.textfiles import read_text
 
 if TYPE_CHECKING:
     from svmref.checking.task import Task
 
 NOTEBOOK_FORMAT = 1
-KEY_ID = "student_key"
 BEGIN, END = "BEGIN SOLUTION", "END SOLUTION"
 
 _TAGS = {"code": ("answer", "key", "hint", "picture"), "markdown": ("explanation",)}
@@ -120,8 +120,8 @@ def _graded_cells(
         if cell.tag == "key":
             if key:
                 raise cell.error(f"the student's key is already asked for on line {key.line}.")
-            _require_working_stub(cell, [ast.Name(KEY_ID)])
-            key, graded[cell] = cell, (KEY_ID, {"solution": True})
+            _require_working_stub(cell, [ast.Name(KEY_VARIABLE)])
+            key, graded[cell] = cell, (KEY_VARIABLE, {"solution": True})
         elif cell.tag == "answer":
             if answer:
                 raise answer.error("this answer has no check cell before the next answer.")

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -23,7 +24,7 @@ from svmref.grading.settings import Settings
 from svmref.grading.workers import Job, Workers
 from svmref.running.limits import Limits
 from svmref.running.reading import encodable
-from svmref.running.template import Template
+from svmref.running.template import Template, read_template
 from svmref.textfiles import read_text
 
 
@@ -44,6 +45,14 @@ class Batch:
         everyone = self._names.keys() | {folder.name for folder in folders}
         self._students = sorted(everyone - settings.excluded_students)
         self.submitted = [student for student in self._students if self._folder(student).is_dir()]
+
+    def unreleased_edits(self) -> Iterator[Path]:
+        """Source notebooks whose questions or points are not those that will be graded."""
+        for template in self._assignment.templates:
+            path = self._settings.source / self._assignment.name / f"{template.name}.ipynb"
+            with suppress(InputError, ValueError, TypeError):  # grading needs no source
+                if _points(read_template(path)) != _points(template):
+                    yield path
 
     def changed(self, force: bool) -> list[Job]:
         """The submissions that have no result yet, or one that no longer holds."""
@@ -104,6 +113,10 @@ class Batch:
         self._gradebook.record(graded, timestamp)
         replace_folder(self._autograded(job.student), graded.files, self._settings.file_mode)
         return result
+
+
+def _points(template: Template) -> dict[str, float]:
+    return {cell.grade_id: cell.points for cell in template.cells if cell.has_points}
 
 
 def _timestamp(folder: Path) -> datetime | None:

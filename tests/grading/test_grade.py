@@ -253,10 +253,14 @@ def test_changed_points_and_an_extension_are_noticed(ours, tmp_path):
     query(
         course, "UPDATE submitted_assignment SET extension = ? WHERE student_id = 'late'", two_days
     )
-    assert "1 graded now" in grade(course)
+    said = grade(course)
+    assert "1 graded now" in said
+    assert "generate_assignment" not in said
     assert report(course)["late"]["score"] == report(course)["right"]["score"]
     query(course, "UPDATE grade_cells SET max_score = 4 WHERE max_score = 10")
-    assert "4 graded now" in grade(course)
+    said = grade(course)
+    assert "4 graded now" in said
+    assert "generate_assignment" in said  # for the source still gives 10
     assert report(course)["right"]["scores"] == "4"
 
 

@@ -9,6 +9,8 @@ from pathlib import Path
 
 from svmref.running import limits
 
+assert sys.platform == "linux"
+
 _NEW_MOUNTS, _NEW_IPC, _NEW_USER, _NEW_PIDS = 0x20000, 0x8000000, 0x10000000, 0x20000000
 _NO_SETUID_OR_DEVICES = 0x2 | 0x4
 _CAPABILITIES_V3 = 0x20080522
@@ -18,7 +20,6 @@ _libc = ctypes.CDLL(None, use_errno=True)
 
 def enter(writable: Sequence[str], channel: Sequence[int]) -> None:
     """Returns in a new process. The caller stays outside, to end it all on SIGTERM."""
-    assert sys.platform == "linux"
     user, group = os.getuid(), os.getgid()
     _succeed(_libc.unshare(_NEW_USER | _NEW_MOUNTS | _NEW_PIDS | _NEW_IPC))
     maps = {"setgroups": "deny", "uid_map": f"{user} {user} 1", "gid_map": f"{group} {group} 1"}
