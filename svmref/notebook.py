@@ -14,13 +14,12 @@ from svmref.cards.review.mistakes import record_mistake
 from svmref.chapters import CHAPTERS, chapter_of, task
 from svmref.checking import feedback, secret
 from svmref.checking.collecting import hushed
-from svmref.checking.dice import normal_key
+from svmref.checking.dice import KEY_VARIABLE, normal_key
 from svmref.checking.hand import NO_KEY, HandTask
 from svmref.checking.outcome import Outcome, State, aligned
 
 __all__ = ["check", "given", "hint", "passed"]
 
-KEY_VARIABLE = "student_key"
 CARDS_DUE = "The flashcards on this are now due in `svmref review`."
 
 _hints_shown: Counter[str] = Counter()

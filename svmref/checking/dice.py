@@ -12,6 +12,8 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
+KEY_VARIABLE = "student_key"  # where a notebook keeps the name or id
+
 
 def normal_key(key: object) -> str:
     """A name or id without its case, spacing and Unicode form; "" if there is none."""

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 from nbformat import NotebookNode, v4
 
+from svmref.checking.dice import KEY_VARIABLE
 from svmref.errors import InputError
-from svmref.running.cells import KEY_VARIABLE
 from svmref.textfiles import read_text
 
 if TYPE_CHECKING:

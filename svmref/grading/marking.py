@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from svmref.chapters import task
+from svmref.checking.dice import KEY_VARIABLE
 from svmref.checking.feedback import as_html
 from svmref.checking.outcome import State
 from svmref.errors import InputError
@@ -15,7 +16,7 @@ from svmref.grading.assignment import Assignment
 from svmref.grading.autograded import as_notebook_file
 from svmref.grading.results import Graded, Mark, Result, Status
 from svmref.grading.submission import Found, find_notebook, load_files, other_files
-from svmref.running.cells import KEY_VARIABLE, Cell
+from svmref.running.cells import Cell
 from svmref.running.execution import CellRun, NotebookRun, modules_worth_preloading, run_notebook
 from svmref.running.launcher import Launcher, Place
 from svmref.running.outputs import as_plain_text

@@ -7,8 +7,6 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-KEY_VARIABLE = "student_key"
-
 _CHECK_CALL = re.compile(r"""^[^#\n]*?\bcheck\(\s*["'](\w+)["']""", re.MULTILINE)
 
 

@@ -4,7 +4,8 @@ from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from svmref.running.cells import KEY_VARIABLE, Cell
+from svmref.checking.dice import KEY_VARIABLE
+from svmref.running.cells import Cell
 from svmref.running.matching import match_cells, same_text
 from svmref.running.reading import Notebook
 from svmref.running.strays import find_strays, within_reach

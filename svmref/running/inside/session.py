@@ -18,9 +18,8 @@ import svmref
 from svmref.checking import plain
 from svmref.checking.collecting import collect, failure
 from svmref.checking.deadline import OutOfTime, deadline
-from svmref.checking.dice import normal_key
+from svmref.checking.dice import KEY_VARIABLE, normal_key
 from svmref.running import limits
-from svmref.running.cells import KEY_VARIABLE
 from svmref.running.inside.shell import NotebookShell
 from svmref.textfiles import MEGABYTE
 
