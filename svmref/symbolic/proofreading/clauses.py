@@ -80,6 +80,7 @@ _DANGLING = re.compile(_OPERATOR + r"\s*$")
 _CARRIES_ON = re.compile(_OPERATOR)
 _SET_OF_VALUES = re.compile(rf"\\\{{(.*?)(?::|\\mid|{SUBJECT_TO})(.*)\\\}}", re.DOTALL)
 _END_OF_A_RANGE = re.compile(r"(?:\\[lc]?dots\w?|[\s.\d])*(?:[i-nI-NP]|\\ell)?[\s.]*")
+_MORE_VARIABLES = re.compile(r"(?:,\s?(?:b|\\?xi|\\zeta)(?![A-Za-z_^]))+")
 _EQUATION_NUMBER = re.compile(r"(?:\\[lc]?dots\s*)*\(\s*(?:[\d.-]+[a-z]?|[PD*])\s*\)|[.:]")
 
 
@@ -216,6 +217,8 @@ def _under(piece: str) -> tuple[list[str], str]:
     if not script:
         return [], piece
     written, end = _argument(piece, script.end())
+    if more := _MORE_VARIABLES.match(piece, end):  # min_w,b
+        written, end = written + more[0], more.end()
     written = re.sub(r"^\s*\((.*)\)\s*$", r"\1", written)
     return [entry.strip() for _, entry in _cut(written, _COMMA)], piece[end:]
 

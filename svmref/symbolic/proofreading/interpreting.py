@@ -7,7 +7,12 @@ from dataclasses import replace
 from svmref.symbolic.proofreading.dual import judge_dual
 from svmref.symbolic.proofreading.judgement import Judgement, Reading
 from svmref.symbolic.proofreading.matrices import matrix_in
-from svmref.symbolic.proofreading.notation import Notation, names_the_hinge, notation_of
+from svmref.symbolic.proofreading.notation import (
+    Notation,
+    names_the_hinge,
+    notation_of,
+    with_kernels_named,
+)
 from svmref.symbolic.proofreading.primal import judge_primal
 from svmref.symbolic.proofreading.statements import Stated
 from svmref.symbolic.proofreading.unfamiliar import judge_unfamiliar
@@ -22,10 +27,11 @@ _SAYS_NOTHING = re.compile(r"\\in\s*\{?\s*(?:R|\\R|\\Re|H)(?![A-Za-z])|^\W*[i-n]
 
 def judge(stated: Stated, bias_is_dropped: bool) -> Judgement | None:
     """None if it is no SVM problem. Raises UnreadableError if it seems one but cannot be read."""
-    notation = notation_of(stated.objective, stated.constraints or stated.nearby)
+    written = with_kernels_named(stated.objective)
+    notation = notation_of(written, stated.constraints or stated.nearby)
     if notation is None:
         return None
-    objective = notation.translate(stated.objective)
+    objective = notation.translate(written)
     matrix = matrix_in(objective, notation, stated)
     if matrix:
         objective, notation = matrix.objective, replace(notation, setting=matrix.setting)

@@ -45,6 +45,13 @@ _RESPELLINGS = [
     (r"(?<![\w.^_])1(\s*-\s*\\xi(?!\s*[_^]))", r"\\mathbf{1}\1"),
     (r"\\in\s*\{?\s*R\s*\}?\s*(?:\^\s*(?:\w|\{\w\})\s*)?_\s*\{?\s*\+.*", r"\\ge 0"),
 ]
+_POINT = r"x\s*(?:_\s*(?:[i-n]|\{\s*[i-n]\s*\})|\^\s*\{\s*\([i-n]\)\s*\})"
+_OFFSET = r"(?:\d+|[cr])"
+_WRITTEN_OUT_KERNELS = [  # without spaces: the polynomial kernel, and the Gaussian one
+    rf"\((?:{_OFFSET}\+)?({_POINT})(?:\^\{{?(?:T|\\top)\}}?|\\cdot)({_POINT})(?:\+{_OFFSET})?\)"
+    r"\^(?:[2-9dpq]|\{[2-9dpq]\})",
+    rf"\\exp\(-\\gamma(?:\\\||\|\|)({_POINT})-({_POINT})(?:\\\||\|\|)\^(?:2|\{{2\}})\)",
+]
 
 
 @dataclass(frozen=True)
@@ -97,6 +104,16 @@ def notation_of(objective: str, constraints: Iterable[str]) -> Notation | None:
     matrix = next((m for m in _MATRICES if is_dual and _is_a_matrix(m, objective)), "")
     is_kernel = (matrix and "X" not in written) or has_a_kernel(whole)
     return Notation(is_dual, letters, setting_for("general" if is_kernel else "linear"), matrix)
+
+
+def with_kernels_named(objective: str) -> str:
+    """A dual is right or wrong whatever its kernel, so a familiar one is as good as k."""
+    for pattern in _WRITTEN_OUT_KERNELS:
+        for found in re.finditer(pattern, re.sub(r"\s", "", objective)):
+            spaced = r"\s*".join(map(re.escape, found[0]))
+            named = f" k({found[1]}, {found[2]}) "
+            objective = named.join(re.split(spaced, objective))
+    return objective
 
 
 def has_a_kernel(tex: str) -> bool:

@@ -17,13 +17,17 @@ MOST_MACRO_OUTPUT = 500_000  # characters that macros may add to one text
 _UNDELIMITED = re.compile(
     r"""(?:\b(?:arg\ ?)?(?:min|max)(?:imi[sz]e)?(?![a-z])
         (?=.{0,80}(?:[‖∥Σ∑ᵀ]|\|\||sum_|\^T|\|w\||\bw\ ?['.*·]\ ?w\b))
-    | (?:\bsubject\ to|\bs\.t\.)(?=.{0,200}(?:[≤≥]|[<>]=|=\ ?0))
+    | (?:\bsubject\ to|\bs\.t\.|^[ \t]*+such\ that)(?=.{0,200}(?:[≤≥]|[<>]=|=\ ?0))
+    | (?:(?<=\bwith\ )|(?<=\bwhere\ ))(?=0\ ?[≤<]|[αy]|alpha_)(?=.{0,60}(?:[≤≥]|[<>]=))
+    | \b[JLQW](?:_?[DP])?\([^()\n]{1,12}\)\ ?=(?=.{0,80}(?:[‖∥Σ∑]|\|\||sum[_(]))
     | ^(?<=\n)[ \t]*+(?!(?!(?:sum|alpha|lambda|zeta)_)[a-z]{3})
         (?=.{0,40}(?:[ξζαλ]|\b(?:xi|zeta|alpha|lambda|a|y)(?:_|[ᵢₙ]))|y)
         (?=.{1,60}(?:[≤≥=]|[<>]=))
     )[^\n\ue000-\ue002]{1,400}$""",
     re.VERBOSE | re.MULTILINE | re.IGNORECASE,
 )
+# Text copied from a slide loses its subscripts and superscripts: yi(wTxi + b).
+_FLATTENED = re.compile(r"(?<![A-Za-z\\_])(?:[αξζλaxy][ij]|(?:w|x[ij])T|w(?=x[ij]))+(?![A-Za-z_])")
 _JSON_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"(?P<is_key>\s*+:)?')
 
 
@@ -70,8 +74,17 @@ def _undelimited(text: str, covered: str) -> Iterator[Span]:
     ends = _line_ends(text)
     for found in _UNDELIMITED.finditer(covered):
         line = bisect_left(ends, found.start()) + 1
-        tex = re.sub(r"(?<![\\A-Za-z])[A-Za-z]{3,}(?: [a-z]{2,})*", r"\\text{\g<0>}", found[0])
+        tex = _with_scripts(found[0])
+        tex = re.sub(r"(?<![\\A-Za-z])[A-Za-z]{3,}(?: [a-z]{2,})*", r"\\text{\g<0>}", tex)
         yield Span("maths", found.start(), found.end(), line, tex, display=True)
+
+
+def _with_scripts(formula: str) -> str:
+    if set(_FLATTENED.findall(formula)) <= {"xi"}:  # alone, that is the name of ξ
+        return formula
+    return _FLATTENED.sub(
+        lambda run: re.sub("[ij]", r"_\g<0> ", run[0]).replace("T", "^T "), formula
+    )
 
 
 def _line_ends(text: str) -> list[int]:

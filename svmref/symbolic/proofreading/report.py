@@ -21,6 +21,15 @@ _OF_THE_LAST_PROBLEM = re.compile(
     r"(?i)\b(?:(?:its|whose|corresponding) (?:\w+ )?dual|dual of (?:this|that|the above)"
     r"|this (?:problem |primal )?has the dual)\b[^.]*$"
 )
+_THE_DUAL_IS = re.compile(
+    r"(?i)[\s.,]*(?:(?:and|so|then),? )?the (?:\w+ )?dual(?: problem| form\w*)?"
+    r" (?:is|becomes|reads)(?: then| given by)?[\s:]*"
+)
+_TITLE_WORDS = r"(?:[^\w\n]|\d|\b(?:the|of|for|kernel|SVMs?|problem|form\w*|(?:sub)*section)\b)*+"
+_TITLED_A_SOFT_DUAL = re.compile(
+    rf"(?im)^{_TITLE_WORDS}(?:soft.margin{_TITLE_WORDS}dual|dual{_TITLE_WORDS}soft.margin)"
+    rf"{_TITLE_WORDS}$(?:(?!hard|separable|recall|before|earlier|section)[^#])*\Z"
+)
 _CALLED_A_SOFT_DUAL = re.compile(
     r"(?i)(?:soft.margin(?: SVM)?(?:.s)? dual|dual of the soft.margin(?: SVM)?)"
     r"(?: problem| program)?(?: is| reads)?\W*$"
@@ -78,14 +87,25 @@ def _is_worth_a_finding(judgement: Judgement) -> bool:
     reading = judgement.reading
     if reading.sense or judgement.slips:
         return True
-    is_a_whole_loss = "hinge" in judgement.name and not judgement.faults
+    is_called_an_svm = reading.says(r"hinge|svm|support.vector|(?:cost|objective) function")
+    is_a_whole_loss = "hinge" in judgement.name and (is_called_an_svm or not judgement.faults)
     return is_a_whole_loss or bool(reading.constraints and not judgement.lacks_constraints)
+
+
+def _is_of_the_last_problem(judged: list[tuple[Stated, Judgement]], place: int) -> bool:
+    """A bare "the dual is" counts straight after a problem, unless it opens a series of duals."""
+    stated = judged[place][0]
+    if _OF_THE_LAST_PROBLEM.search(stated.prose):
+        return True
+    is_next = min(stated.places) == max(judged[place - 1][0].places) + 1
+    opens_a_series = any("dual" in later.name for _, later in judged[place + 1 : place + 2])
+    return is_next and not opens_a_series and bool(_THE_DUAL_IS.fullmatch(stated.prose))
 
 
 def _compare_penalties(judged: list[tuple[Stated, Judgement]]) -> None:
     """Any weight on the loss will do, but a problem's other forms must keep to it."""
-    for place, (stated, judgement) in enumerate(judged):
-        if place and "dual" in judgement.name and _OF_THE_LAST_PROBLEM.search(stated.prose):
+    for place, (_, judgement) in enumerate(judged):
+        if place and "dual" in judgement.name and _is_of_the_last_problem(judged, place):
             earlier, primal = judged[place - 1]
             if "primal" in primal.name and (mismatch := _mismatch(judgement, primal, earlier.line)):
                 judgement.faults.append(mismatch)
@@ -99,10 +119,12 @@ def _compare_penalties(judged: list[tuple[Stated, Judgement]]) -> None:
 def _require_boxes(judged: list[tuple[Stated, Judgement]]) -> None:
     """The hard-margin dual is wrong where it is given as the dual of a soft margin."""
     loss_before = ""
-    for stated, judgement in judged:
+    for place, (stated, judgement) in enumerate(judged):
         reading = judgement.reading
-        is_its_dual = loss_before == "hinge" and _OF_THE_LAST_PROBLEM.search(stated.prose)
-        is_called_soft = _CALLED_A_SOFT_DUAL.search(stated.prose)
+        is_its_dual = loss_before == "hinge" and _is_of_the_last_problem(judged, place)
+        is_called_soft = any(
+            words.search(stated.prose) for words in (_CALLED_A_SOFT_DUAL, _TITLED_A_SOFT_DUAL)
+        )
         is_box_near = any("C" in chain.names for chain in reading.nearby)
         is_suspect = judgement.name == "hard-margin dual" and (is_its_dual or is_called_soft)
         if (

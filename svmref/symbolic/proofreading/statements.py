@@ -30,13 +30,19 @@ _WEIGHTS = r"(?<![\\A-Za-z])[wW]|\\(?:beta|theta|omega)"
 _MULTIPLIERS = r"\\(?:alpha|lambda|mu|beta)|(?<![\\A-Za-z])[ac](?![A-Za-z])"
 _SENSE_IN_WORDS = re.compile(
     r"(?:\b(?P<word>min|max)(?:imi[sz](?:es?|ing))?\b|(?P<chinese>最小|最大)化)"
-    r"(?:\s+(?:the|this|following|objective|function|dual|primal|quantity|cost|expression))*"
-    r"[\s:：*_{}>\\]*$",
+    r"(?:\s+(?:the|this|following|objective|function|dual|primal|quantity|cost|expression"
+    r"|regulari[sz]ed|penali[sz]ed|average|empirical|squared|hinge|loss|risk|SVM|soft.margin))*"
+    r"[\s:：*_{}>\\]*$|\bto be (?P<passive>min|max)imi[sz]ed(?: is)?\W*$",
     re.IGNORECASE,
 )
+_NAMES_THE_VARIABLES = re.compile(r"\s(?:with respect to|w\.?r\.?t\.?|over)\s*$")
 _LEADS_TO_CONSTRAINTS = re.compile(
     r"""(?:(?:\bsubject(?:ed)?\s+to|\bs\.\s?t\b\.?|\bsuch\s+that)
-        (?:\s+(?:the|following|two|linear|box|constraints?|conditions?|that))*
+        (?:[\s,]+(?:the|following|two|linear|box|constraints?|conditions?|that|for|all|each|every))*
+    | \b(?:subject\s+to\s+(?:\w+\s+){0,2}|under\s+the\s+following\s+)
+        (?:constraints?|conditions?)\b[^.:]{0,100}:
+    | \bwhile\s+(?:ensuring|requiring|satisfying|keeping)(?:\s+that)?
+    | \b(?:the|its|whose)\s+constraints?\s+(?:are|is)(?:\s+(?:now|then|as\s+follows))?
     | (?:\b(?:under|with)(?:\s+(?:the|following))*\s+|(?:^|\n)\W*)
         (?:constraints?|conditions)(?:\s+that)?
     | 约束(?:条件)?[为是]? )[\W_]*$""",
@@ -46,14 +52,30 @@ _MARKUP = re.compile(
     r"\\(?:begin|end|label)\{[^{}]*\}|\\[a-z]+|</?\w[^<>]*>|\(\d[\d.]*\)|\n\s*\d\."
 )
 _ONLY_JOINS = re.compile(r"(?i)(?:[\W_]|\b(?:and|also|for|all|each|every|i)\b)*+")
-_NAMES_A_CLASS = re.compile(r"[\s,]*+(?:if|when|for)\s++\$\s*y[^=]{0,12}=[-+\s]*+1\W*")
-_INTRODUCES = re.compile(r"\W*(?:where|with|given|provided(?: that)?|over\b[^.]*satisfying)\W*")
-# After a word as weak as "where", only a margin, or a bound and then a balance, is a constraint.
-_PLAINLY_CONSTRAINS = re.compile(
-    r"\W*[yt]\s*[_^][^=]*x[^=<>]*(?:\\[lg]e|[<>]=)\w*\s*1"
-    r"|\W*(?:[0C]\s*\\[lg]eq?\s*)?\\(?:alpha|lambda)[^=<>]{0,9}\\[lg]e[^=]*\\sum.*=\s*0"
+# The words that open an item of a list of constraints, as in "- Margin:" or "2. the box".
+_ITEM_LABEL = re.compile(
+    r"(?im)^[ \t]*(?:[-*+•]|\d[.)]|\\item)\s[\w *-]{1,40}(?::|constraint|condition)[\s*:]*\Z"
 )
-_SENSE_AFTERWARDS = re.compile(r"\s*(?:is|be)\s+(?:to\s+be\s+)?(min|max)imi[sz]ed\b")
+_OPENS_AN_ITEM = re.compile(r"(?:^|\n)[ \t]*(?:[-*+•]|\d[.)]|\\item)\s[^\n]*\Z")
+_IS_DISCUSSED = re.compile(r"\s*(?:is|are|means?|marks?|implies|corresponds?|gives|holds)\b")
+_REFERS_BACK = re.compile(
+    r"(?i)\b(?:under|subject to|with) (?:these|this|the above) (?:constraint|condition)[^.]*$"
+)
+_NAMES_A_CLASS = re.compile(r"[\s,]*+(?:if|when|for)\s++\$\s*y[^=]{0,12}=[-+\s]*+1\W*")
+_INTRODUCES = re.compile(
+    r"\W*(?:where|with|given|provided(?: that)?|over\b[^.]*satisfying|[^.]*\bmust satisfy)\W*"
+)
+_INEQUALITY = re.compile(r"\\[lg]e|[<>]=")
+# After a word as weak as "where", only a margin, or a bound with a balance, is a constraint.
+_PLAINLY_CONSTRAINS = re.compile(
+    r"\W*(?:\\(?:xi|zeta)[^,]*,\W*)?[yt]\s*[_^][^=]*x[^=<>]*(?:\\[lg]e|[<>]=)\w*\s*1"
+    r"|\W*(?:[0C]\s*\\[lg]eq?\s*)?\\(?:alpha|lambda)[^=<>]{0,9}\\[lg]e[^=]*\\sum.*=\s*0"
+    r"|\W*\\sum[^,]*=\s*0[\s,]*(?:[0C]\s*\\[lg]eq?\s*)?\\(?:alpha|lambda)[^=<>]{0,9}\\[lg]e"
+)
+_SENSE_AFTERWARDS = re.compile(
+    r"[\s,]*(?:(?:which\s+)?(?:is|(?:must\s+)?be)\s+(?:to\s+be\s+)?(?=\w+ed\b)"
+    r"|which\s+we\s+(?:(?:want|wish|need)\s+to\s+|must\s+)?)(min|max)imi[sz]ed?\b"
+)
 _HEADING = re.compile(r"(?im)^\W?#+ (?!.*(?:constraint|subject to))|\\(?:sub)*section|^-{3,}$")
 
 
@@ -75,7 +97,8 @@ class Stated:
 
 def statements_in(passages: list[Passage]) -> list[Stated]:
     parts = [parts_of(plain(p.tex)) if _is_within_limits(p.tex) else [] for p in passages]
-    opened = [list(_opened(*both)) for both in zip(passages, parts, strict=True)]
+    senses = map(_sense_before, [None, *passages], passages)
+    opened = [list(_opened(*each)) for each in zip(passages, parts, senses, strict=True)]
     notes = _Notes(passages, parts, [bool(problems) for problems in opened])
     for place, problems in enumerate(opened):
         for stated in problems:
@@ -91,7 +114,7 @@ def _is_within_limits(tex: str) -> bool:
     return len(tex) <= MAX_CHARACTERS and max(depths, default=0) <= MAX_NESTING
 
 
-def _opened(passage: Passage, parts: list[Part]) -> Iterator[Stated]:
+def _opened(passage: Passage, parts: list[Part], sense_in_words: str) -> Iterator[Stated]:
     for before, part in zip([None, *parts], parts, strict=False):
         is_inner = before is not None and before.sense and not before.clauses  # max min L
         if not part.clauses or is_inner:
@@ -100,7 +123,7 @@ def _opened(passage: Passage, parts: list[Part]) -> Iterator[Stated]:
         objective = sides_of(first.tex)[-1]
         if SUBJECT_TO in first.after or not _may_be_an_objective(objective):
             continue
-        sense = part.sense or _sense_in(passage.prose)
+        sense = part.sense or sense_in_words
         if not sense and (afterwards := _SENSE_AFTERWARDS.match(passage.following)):
             sense = afterwards[1]
         if not sense and (len(parts) > 1 or not re.search(r"[-+]", objective)):
@@ -121,11 +144,19 @@ def _may_be_an_objective(tex: str) -> bool:
     return bool(has_norm or is_quadratic) and not is_score and not is_a_relation(tex)
 
 
+def _sense_before(earlier: Passage | None, passage: Passage) -> str:
+    """The words may be interrupted, as in "maximise the following over $a$:"."""
+    if earlier and re.fullmatch(r"[\s:]*", passage.prose) and earlier.tex.strip() in passage.tex:
+        return _sense_in(_NAMES_THE_VARIABLES.sub("", earlier.prose[-120:]))
+    return _sense_in(passage.prose)
+
+
 def _sense_in(prose: str) -> str:
     found = _SENSE_IN_WORDS.search(prose[-120:])
     if not found:
         return ""
-    return found["word"].lower() if found["word"] else {"最小": "min"}.get(found["chinese"], "max")
+    word = found["word"] or found["passive"] or found["chinese"]
+    return "min" if word.lower() in ("min", "最小") else "max"
 
 
 def _add(stated: Stated, clauses: list[Clause], firmly: bool) -> None:
@@ -160,38 +191,64 @@ class _Notes:
                 return
             passage = self.passages[earlier]
             stated.surroundings += f" {passage.prose[-NEAR:]} ${passage.tex}$"
-            stated.nearby += [c.tex for c in self.clauses(earlier) if is_a_relation(c.tex)]
+            relations = [c.tex for c in self.clauses(earlier) if is_a_relation(c.tex)]
+            is_cited = earlier == place - 1 and _REFERS_BACK.search(prose)
+            if (
+                is_cited
+                and not _has_constraints(stated)
+                and _plainly_constrains(self.clauses(earlier))
+            ):
+                stated.constraints += relations
+                stated.places.add(earlier)
+            else:
+                stated.nearby += relations
 
     def look_ahead(self, stated: Stated, place: int) -> None:
         prose = gap = ""
         listing = False  # whether a "subject to" is still in force
+        is_itemised = False  # whether the constraints so far are items of a list
         ahead = range(place + 1, len(self.passages))[:MOST_NEIGHBOURS]
         for later in takewhile(self.is_free, ahead):
             passage, clauses = self.passages[later], self.clauses(later)
             prose, gap = prose + passage.prose, gap + passage.prose
             if len(prose) > NEAR or _HEADING.search(prose):
                 return
-            words = _MARKUP.sub(" ", gap)
-            is_announced = bool(clauses and SUBJECT_TO in clauses[0].after)
-            is_announced |= bool(_LEADS_TO_CONSTRAINTS.search(words))
-            is_announced |= SUBJECT_TO in plain(self.passages[later - 1].tex[-60:]).rstrip()[-1:]
+            words = _MARKUP.sub(" ", _ITEM_LABEL.sub(" ", gap))
+            is_item = bool(_OPENS_AN_ITEM.search(gap))
             is_joined = bool(_ONLY_JOINS.fullmatch(words)) and "." not in words
             is_joined |= listing and bool(_NAMES_A_CLASS.fullmatch(f"{words} ${passage.tex}"))
-            if _INTRODUCES.fullmatch(words):
-                coming = self.clauses(later) + self.clauses(min(later + 1, ahead[-1]))
-                is_announced |= _plainly_constrains(coming)
-            if is_announced and (listing or not _has_constraints(stated)):
+            # After the constraints, a new list or a new sentence discusses their cases.
+            opens_a_sentence = "\n" in gap and _IS_DISCUSSED.match(passage.following)
+            if _has_constraints(stated) and (opens_a_sentence or (is_item and not is_itemised)):
+                is_joined = False
+            goes_on = listing and _ONLY_JOINS.fullmatch(_LEADS_TO_CONSTRAINTS.sub("", words))
+            if self.is_announced(later, gap) and (goes_on or not _has_constraints(stated)):
                 listing = True
-            elif not (is_joined and (listing or (passage.display and later == place + 1))):
-                listing = False
             else:
-                listing = True
+                listing = is_joined and (listing or (passage.display and later == place + 1))
             if any(is_a_relation(clause.tex) for clause in clauses):
                 _add(stated, clauses, firmly=listing)
                 gap = "" if listing else gap + " formula "
                 if listing:
+                    is_itemised |= is_item
                     stated.places.add(later)
                     self.taken.add(later)
+
+    def is_announced(self, place: int, gap: str) -> bool:
+        """Whether a formula is introduced as a constraint. `gap` is the prose that leads to it."""
+        clauses, words = self.clauses(place), _MARKUP.sub(" ", gap)
+        if _INTRODUCES.fullmatch(words):
+            coming = (self.clauses(later) for later in range(place, len(self.passages))[:3])
+            if _plainly_constrains([c for some in coming for c in some if is_a_relation(c.tex)]):
+                return True
+        is_next_cell = gap.strip(" ") in ("|", "&") and self.opens_a_problem[place - 1]
+        return bool(
+            (clauses and SUBJECT_TO in clauses[0].after)
+            or (clauses and is_next_cell and _INEQUALITY.search(clauses[0].tex))
+            or _LEADS_TO_CONSTRAINTS.search(words)
+            or _LEADS_TO_CONSTRAINTS.search(_MARKUP.sub(" ", _ITEM_LABEL.sub(" ", gap)))
+            or SUBJECT_TO in plain(self.passages[place - 1].tex[-60:]).rstrip()[-1:]
+        )
 
 
 def _plainly_constrains(clauses: list[Clause]) -> bool:
