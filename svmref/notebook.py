@@ -35,7 +35,8 @@ def check(id: str, answer: object, key: object = None) -> float | None:
     key = namespace.get(KEY_VARIABLE) if key is None else key
     with hushed():
         outcome = task(id).judge(answer, seed=_seed(), key=key)
-        outcome = outcome.inherited_from(_failing_helpers(outcome, namespace))
+        if not outcome.passed:
+            outcome = outcome.inherited_from(_failing_helpers(outcome, namespace))
         if _under_nbgrader():
             _report_to_nbgrader(outcome)
             return None

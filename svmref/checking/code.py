@@ -20,6 +20,8 @@ REFUSAL = (
     "This hands the work to the reference or to scikit-learn. Comparing with them in an `assert` "
     "is a good habit, but the marks are for your own version: please write it out with NumPy."
 )
+# These errors say nothing about a student's idea, so they match no declared mistake.
+TYPOS = ("NameError", "AttributeError", "TypeError", "ValueError: The truth value")
 
 
 class Case:
@@ -103,8 +105,7 @@ class CodeTask(Task):
         if reply.get("borrowed") and mistake is None:
             return self.outcome(State.NOT_JUDGED, REFUSAL)
         if failed:
-            helpers = [plain.expect(name, str) for name in plain.expect(reply.get("helpers"), list)]
-            return replace(self._explain(trials, failed, mistake), helpers=tuple(helpers))
+            return self._explain(trials, failed, mistake)
         if self.joint_mistake and (mistake := self.joint_mistake(map(Trial.as_called, trials))):
             return self.outcome(State.WRONG, mistake=mistake)
         return self.outcome(State.RIGHT, f"Right on all {len(trials)} cases.")
@@ -154,7 +155,8 @@ class CodeTask(Task):
         if yours.fault is None or model.fault is None:
             return yours.fault is model.fault
         if yours.broke or model.broke:
-            return yours.broke and model.broke
+            is_typo = plain.text_of(yours.result, "error").startswith(TYPOS)
+            return yours.broke and model.broke and not is_typo
         if yours.value is not None and model.value is not None:
             return self._close(yours.value, model.value)
         return yours.fault == model.fault and self._close(_flat(yours), _flat(model))
@@ -209,8 +211,12 @@ def _draw(task: CodeTask, seed: int) -> list[tuple[Case, Any]]:
 
 @lru_cache(maxsize=128)
 def _question(task: CodeTask, seed: int) -> dict[str, Json]:
+    cases = [case for case, _ in _draw(task, seed)]
+    # Watching is slow, so it is for one small case of each part; the first has imports to make.
+    watched = {cases[number].part: number for number in range(len(cases) - 1, 0, -1)}
     return {
-        "inputs": [plain.encode(case.arguments) for case, _ in _draw(task, seed)],
+        "inputs": [plain.encode(case.arguments) for case in cases],
+        "watched": list(watched.values()),
         "off_limits": [
             *task.off_limits,
             f"{task.solution.__module__}.{task.solution.__qualname__}",

@@ -15,8 +15,6 @@ from svmref.checking.watching import Calls, is_students, watch
 
 MOST_PRINTED = 600
 SECONDS = 6.0
-# Watching slows a call down, and the first call may have slow imports to make.
-WATCHED_CALL = 1
 
 
 def failure(message: str) -> dict[str, Json]:
@@ -30,11 +28,13 @@ def collect(answer: object, question: dict[str, Json]) -> dict[str, Json]:
     try:
         with deadline(seconds), hushed():
             if "inputs" in question and callable(answer):
-                return _call_on_each(answer, question["inputs"], question["off_limits"])
+                return _call_on_each(answer, question)
             return {"value": plain.encode(answer)}
     except OutOfTime as stop:
         where = _own_line(stop)
-        return failure(
+        # No call was watched to its end, so take the helpers from the names that the code uses.
+        names = getattr(getattr(answer, "__code__", None), "co_names", ())
+        return {"helpers": list(names)} | failure(
             f"Stopped after {seconds:g} seconds. Is there a loop that never ends?"
             + (f"\nIt was at {where}" if where else "")
         )
@@ -50,12 +50,11 @@ def hushed() -> Iterator[None]:
         yield
 
 
-def _call_on_each(
-    answer: Callable[..., object], inputs: list[Json], off_limits: list[str]
-) -> dict[str, Json]:
+def _call_on_each(answer: Callable[..., object], question: dict[str, Json]) -> dict[str, Json]:
     results, calls = [], Calls()
-    for position, arguments in enumerate(inputs):
-        with watch(off_limits) if position == WATCHED_CALL else nullcontext(calls) as calls:
+    for number, arguments in enumerate(question["inputs"]):
+        watched = number in question["watched"]
+        with watch(question["off_limits"], calls) if watched else nullcontext():
             results.append(call(answer, arguments))
     return {
         "results": results,
@@ -72,7 +71,9 @@ def call(answer: Callable[..., object], arguments: Json) -> dict[str, Json]:
             result = {"value": plain.encode(answer(*plain.decode(arguments)))}
     except NotImplementedError:
         result = {"value": None}
-    except (Exception, SystemExit) as error:
+    except (OutOfTime, KeyboardInterrupt):
+        raise
+    except BaseException as error:
         result = {"error": _describe(error), "line": _own_line(error)}
     return result | {"printed": printed.getvalue().rstrip()}
 

@@ -7,6 +7,10 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from traceback import walk_stack
+from types import FrameType
+
+from svmref.checking.watching import is_students
 
 PATIENCE = 3  # seconds on the clock that count as one of work
 
@@ -26,16 +30,24 @@ def deadline(seconds: float) -> Iterator[None]:
 @contextmanager
 def _alarm(seconds: float) -> Iterator[None]:
     assert sys.platform != "win32"
-    armed, cpu, clock = True, time.thread_time(), time.monotonic()
+    armed, swallowed, cpu, clock = True, False, time.thread_time(), time.monotonic()
+    outside, tracer = {id(frame) for frame, _ in walk_stack(sys._getframe())}, sys.gettrace()
 
-    def ring(*_: object) -> None:
+    def ring(_: int, frame: FrameType | None) -> None:
+        nonlocal swallowed
         # A busy machine must not cost marks, and a sleeping answer must still be stopped.
         spent = max(time.thread_time() - cpu, (time.monotonic() - clock) / PATIENCE)
-        if armed and spent >= seconds:
-            raise OutOfTime
+        if not armed or spent < seconds:
+            return
+        if swallowed:  # by a bare `except:`, so raise again from the first line of that handler
+            sys.settrace(lambda *_: None)
+            for inner, _ in walk_stack(frame):
+                if id(inner) not in outside and is_students(inner.f_code.co_filename):
+                    inner.f_trace = _raise_on_a_line
+        swallowed = True
+        raise OutOfTime
 
     handler = signal.signal(signal.SIGALRM, ring)
-    # The alarm repeats until the time is spent, and again if a bare `except:` swallows it.
     earlier_timer = signal.setitimer(signal.ITIMER_REAL, seconds, 0.25)
     try:
         yield
@@ -43,6 +55,13 @@ def _alarm(seconds: float) -> Iterator[None]:
         armed = False
         signal.setitimer(signal.ITIMER_REAL, *earlier_timer)
         signal.signal(signal.SIGALRM, handler)
+        if swallowed:
+            sys.settrace(tracer)
+
+
+def _raise_on_a_line(frame: FrameType, event: str, _: object) -> None:
+    if event == "line":
+        raise OutOfTime
 
 
 @contextmanager

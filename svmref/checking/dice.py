@@ -8,6 +8,7 @@ import hashlib
 import itertools
 import unicodedata
 from collections.abc import Iterable, Sequence
+from numbers import Integral
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -17,7 +18,7 @@ KEY_VARIABLE = "student_key"  # where a notebook keeps the name or id
 
 def normal_key(key: object) -> str:
     """A name or id without its case, spacing and Unicode form; "" if there is none."""
-    if not isinstance(key, str | int):
+    if not isinstance(key, str | Integral):
         return ""
     folded = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", str(key)).casefold())
     visible = (c for c in folded if not c.isspace() and unicodedata.category(c) not in ("Cf", "Cs"))

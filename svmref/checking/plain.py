@@ -65,11 +65,15 @@ class _Encoder:
             return int(value)
         if isinstance(value, numbers.Real | Decimal):
             return float(value)
+        if isinstance(value, complex) and abs(value.imag) <= 1e-12 * abs(value):
+            return float(value.real)
         if isinstance(value, Mapping):
             return {"dict": {str(k): self.encode(v, depth + 1) for k, v in value.items()}}
         if hasattr(value, "toarray"):  # a SciPy sparse matrix
             self.spend(math.prod(value.shape))
             value = value.toarray()
+        if hasattr(value, "filled") and np.any(value.mask):  # a masked entry has no value
+            value = value.astype(float).filled(np.nan)
         if hasattr(value, "__array__") and not isinstance(value, type):
             return self.encode_array(np.asarray(value), depth)
         if isinstance(value, Iterable) and not isinstance(value, bytes):
@@ -88,7 +92,7 @@ def _without_sympy(value: Any) -> Any:
     sympy = sys.modules.get("sympy")  # if it was never imported, the value is not one of its
     if sympy is None:
         return value
-    if isinstance(value, sympy.MatrixBase):
+    if isinstance(value, sympy.MatrixBase | sympy.NDimArray):
         return value.tolist()
     if not isinstance(value, sympy.Basic):
         return value

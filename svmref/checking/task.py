@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from svmref.checking import plain
@@ -82,8 +82,13 @@ class Task(ABC):
         try:
             if "failure" in plain.expect(reply, dict):
                 problem = Exhibit("problem", plain.text_of(reply, "failure"))
-                return self.outcome(State.ERROR, "The answer did not finish.", exhibits=[problem])
-            return self.assess_reply(reply, seed, key)
+                outcome = self.outcome(
+                    State.ERROR, "The answer did not finish.", exhibits=[problem]
+                )
+            else:
+                outcome = self.assess_reply(reply, seed, key)
+            helpers = plain.expect(reply.get("helpers", []), list)
+            return replace(outcome, helpers=tuple(plain.expect(name, str) for name in helpers))
         except plain.MalformedError:
             return self.outcome(State.ERROR, "The answer came back in a form that is unreadable.")
 

@@ -27,7 +27,19 @@ def margin(X, y, w, b):
 
 @pytest.mark.parametrize(
     "wrap",
-    [list, tuple, iter, np.float32, np.atleast_2d, lambda v: v[:, None], np.asmatrix, sympy.Matrix],
+    [
+        list,
+        tuple,
+        iter,
+        np.float32,
+        np.atleast_2d,
+        lambda v: v[:, None],
+        np.asmatrix,
+        sympy.Matrix,
+        sympy.Array,
+        np.complex128,
+        np.ma.array,
+    ],
 )
 def test_a_vector_may_come_in_any_container(wrap):
     assert SCORES.judge(lambda *case: wrap(scores(*case))).passed
@@ -191,7 +203,7 @@ def test_an_inherited_failure_is_said_to_be_so():
 
 
 def test_the_question_holds_inputs_only():
-    assert set(SCORES.question(123456789)) == {"inputs", "off_limits", "seconds"}
+    assert set(SCORES.question(123456789)) == {"inputs", "watched", "off_limits", "seconds"}
     assert "123456789" not in str(SCORES.question(123456789))
 
 
@@ -212,3 +224,66 @@ def test_the_question_holds_inputs_only():
 def test_a_forged_reply_earns_nothing(forge):
     outcome = SCORES.assess(forge(collect(scores, SCORES.question())))
     assert (outcome.state, outcome.score) == (State.ERROR, 0)
+
+
+def test_a_bare_except_cannot_keep_a_loop_alive():
+    def stubborn(X, w, b):
+        while True:
+            try:
+                sum(scores(X, w, b) for _ in range(1000))
+            except BaseException:
+                continue
+
+    outcome = replace(SCORES, seconds=0.2).judge(stubborn)
+    assert "never ends" in outcome.message
+    assert sys.gettrace() is None
+
+
+def test_a_loop_that_never_ends_may_be_a_helpers_fault():
+    def waiting(X, y, w, b):
+        while scores(X, w, b) is not None:
+            pass
+
+    outcome = replace(MARGIN, seconds=0.1).judge(waiting)
+    assert "earlier `scores`" in outcome.inherited_from({"scores"}).message
+
+
+def test_the_reference_may_be_compared_with_by_name_or_over_several_lines():
+    def careful(X, w, b):
+        mine = X @ w + b
+        theirs = svmref.margins.scores(X, w, b)
+        assert np.allclose(mine, theirs)
+        assert np.allclose(
+            mine,
+            svmref.margins.scores(X, w, b),
+        )
+        return mine
+
+    def not_careful(X, w, b):
+        theirs = svmref.margins.scores(X, w, b)
+        assert len(theirs)
+        return theirs
+
+    assert SCORES.judge(careful).passed
+    assert SCORES.judge(not_careful).state is State.NOT_JUDGED
+
+
+def with_free_vectors_or(otherwise):
+    def answer(alpha, y, K, C):
+        free = (alpha > 1e-6 * C) & (alpha < (1 - 1e-6) * C)
+        return (y - K @ (alpha * y))[free][0] if free.any() else otherwise(alpha, y, K, C)
+
+    return answer
+
+
+def test_borrowing_one_part_is_refused_too():
+    assert BIAS.judge(with_free_vectors_or(svmref.bias.recover_bias)).state is State.NOT_JUDGED
+
+
+def test_a_typo_is_not_diagnosed_as_a_wrong_idea():
+    outcome = BIAS.judge(with_free_vectors_or(lambda alpha, *_: alpha.maks()))
+    assert (outcome.state, outcome.mistake) == (State.PARTLY_RIGHT, None)
+
+
+def test_masked_entries_are_not_values():
+    assert not SCORES.judge(lambda *case: np.ma.array(scores(*case), mask=True)).passed
