@@ -31,6 +31,10 @@ EQUIVALENT = {
     "kkt_violations": {"m = y * (K @ (alpha / y) + b)": BY_A_LABEL},
     "recover_bias": {
         "on_line = y - K @ (alpha / y)": BY_A_LABEL,
+        "zero, bounded = (alpha <= 1e-06 * C, alpha > (1 - 1e-06) * C)": CUT_OFF,
+        "zero, bounded = (alpha < 1e-06 * C, alpha >= (1 - 1e-06) * C)": CUT_OFF,
+        "zero, bounded = (alpha < 2e-06 * C, alpha > (1 - 1e-06) * C)": CUT_OFF,
+        "zero, bounded = (alpha < 1e-06 * C, alpha > (1 - 2e-06) * C)": CUT_OFF,
         "return on_line[free].max()": "Every free support vector gives the same bias.",
         "from_below = np.where(y >= 0, zero, bounded)": ONLY_PLUS_OR_MINUS_ONE,
         "from_below = np.where(y > -1, zero, bounded)": ONLY_PLUS_OR_MINUS_ONE,

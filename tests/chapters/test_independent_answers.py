@@ -28,3 +28,13 @@ def test_wrong_answers_fail_on_every_seed(id):
     for seed in range(10):
         passing = [n for n, answer in enumerate(WRONG[id]) if task(id).judge(answer, seed).passed]
         assert passing == [], seed
+
+
+@pytest.mark.parametrize("share", [0, 1])
+def test_a_step_must_be_able_to_leave_a_bound(share):
+    def stuck(alpha, y, K, C, i, j):
+        on_the_bound = share * C in (alpha[i], alpha[j])
+        return alpha if on_the_bound else wrong_5_to_8.step(alpha, y, K, C, i, j)
+
+    assert task("smo_step").judge(wrong_5_to_8.step).passed
+    assert not task("smo_step").judge(stuck).passed

@@ -156,7 +156,7 @@ def _refutation_fault(
 NOT_A_KERNEL = ExampleTask(
     id="not_a_kernel",
     title="Prove that a function is no kernel",
-    points=2,
+    points=1.5,
     hints=(
         "You want small numbers on the diagonal of K and a large one off it.",
         "Taking s itself as one point makes three of the four entries easy.",

@@ -36,6 +36,7 @@ GEOMETRIC_MARGIN = CodeTask(
     ),
     cases=lambda rng: _with_least_margins(rng, (0.5, -2, 12, -1.5, 0.25)),
     solution=margins.geometric_margin,
+    off_limits=(*CodeTask.off_limits, "svmref.margins.geometric_margins"),
     mistakes=(
         Mistake(
             "not-divided-by-norm",
@@ -50,6 +51,13 @@ GEOMETRIC_MARGIN = CodeTask(
             "included.",
             lambda X, y, w, b: min(y * (X @ w) + b) / norm(w),
             ("functional-margin",),
+        ),
+        Mistake(
+            "bias-subtracted",
+            "Your score is w·x − b. In this course the bias is added.",
+            lambda X, y, w, b: min(y * (X @ w - b)) / norm(w),
+            ("score",),
+            convention=True,
         ),
         Mistake(
             "unsigned-margin",

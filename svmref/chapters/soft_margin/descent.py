@@ -165,6 +165,11 @@ def _with_a_table_of_margins(X: Matrix, y: Labels, w: Vector, b: float, C: float
     return w - C * s @ X, -C * s.sum()
 
 
+def _with_the_bias_subtracted(X: Matrix, y: Labels, w: Vector, b: float, C: float) -> Any:
+    dw, db = primal.subgradient(X, y, w, -b, C)
+    return dw, -db
+
+
 SUBGRADIENT = CodeTask(
     id="subgradient",
     title="Find a subgradient",
@@ -238,6 +243,21 @@ SUBGRADIENT = CodeTask(
             "You average over the points. Our objective adds them up.",
             lambda s, X, w, b, C: (w - C * s @ X / len(s), -C * s.mean()),
             card="c-conventions",
+        ),
+        _gradient_mistake(
+            "C-on-the-norm",
+            "You weight the norm and average the loss, as books with a λ do. C weights the loss.",
+            lambda s, X, w, b, C: (w / C - s @ X / len(s), -s.mean()),
+            lambda s, X, w, b, C: (C * w - s @ X / len(s), -s.mean()),
+            lambda s, X, w, b, C: ((w / C - s @ X) / len(s), -s.mean()),
+            card="c-conventions",
+        ),
+        Mistake(
+            "bias-subtracted",
+            "Your score is w·x − b. In this course the bias is added.",
+            _with_the_bias_subtracted,
+            ("score",),
+            convention=True,
         ),
         _gradient_mistake(
             "two-features-only",

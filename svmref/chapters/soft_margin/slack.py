@@ -25,7 +25,7 @@ def every_region(rng: Generator) -> Iterator[tuple[Matrix, Labels, Vector, float
         np.append((2, 0.5, -1.5), samples.pick(rng, off_kink, n - 3)) for n, _ in samples.SHAPES
     ]
     margins += [np.array(m) for m in ((1, 0, -1, 3, 0.5), (1, 1, -2, 0, 4), (1.5, 2, 3, 4, 6))]
-    margins.append(np.array([1 - 2**-11, 1 + 2**-11, 0.5, -1, 2]))  # either side of the kink
+    margins.append(np.array([1 - 2**-11, 1 + 2**-11, 0.5, -120, 2]))  # nearest and farthest
     for m, d in zip(margins, [d for _, d in samples.SHAPES] + [3, 4, 3, 3], strict=True):
         y, (w, b) = samples.labels(rng, len(m)), samples.hyperplane(rng, d)
         yield samples.points_scoring(rng, y * rng.permutation(m), w, b), y, w, b

@@ -17,16 +17,24 @@ from svmref.solvers import smo
 
 # Where a step can end, as (which of the pair stops it, at what share of C); None is inside.
 ENDINGS = (None, (0, 0), (0, 1), (1, 0), (1, 1))
+# Steps that begin on a bound, as (yᵢ, yⱼ, the two shares of C).
+ON_THE_WALLS = ((1, -1, (0, 0)), (-1, 1, (1, 1)), (1, 1, (0, 1)), (-1, -1, (1, 0)))
 
 
-def _pair_to_move(rng: Generator, yi: int, yj: int, ending: Any, C: float) -> Case:
+def _pair_to_move(
+    rng: Generator, yi: int, yj: int, ending: Any, C: float, start: Any = None
+) -> Case:
     """A feasible α and a pair with these labels whose best step ends as asked."""
     while True:
         shares = samples.pick(rng, (0.125, 0.25, 0.375, 0.625, 0.75, 0.875), 2)
+        if start:
+            shares = np.array(start)
+        elif shares[0] == shares[1] or shares.sum() == 1:
+            continue  # both would reach a wall at once
         alpha, y = C * np.array([*shares, *shares, 0]), np.array([yi, yj, -yi, -yj, yi])
         X = samples.pick(rng, (-1, -0.5, 0, 0.5, 1), 10).reshape(5, 2)
         K = X @ X.T * 2 / C
-        if smo.curvature(K, 0, 1) <= 0 or shares[0] == shares[1] or shares.sum() == 1:
+        if smo.curvature(K, 0, 1) <= 0:
             continue
         new = smo.smo_step(alpha, y, K, C, 0, 1)[:2] / C
         stops = [(k, round(new[k])) for k in (0, 1) if abs(new[k] - round(new[k])) < 1e-9]
@@ -43,6 +51,8 @@ def _every_kind_of_step(rng: Generator) -> Iterator[Case]:
     penalties = samples.penalties(rng)
     for ending, yi, yj in product(ENDINGS, (1, -1), (1, -1)):
         yield _pair_to_move(rng, yi, yj, ending, next(penalties))
+    for yi, yj, start in ON_THE_WALLS:
+        yield _pair_to_move(rng, yi, yj, None, next(penalties), start)
     yield _pair_to_move(rng, 1, -1, None, 1e-5)  # a tiny move, which must still be made
 
 

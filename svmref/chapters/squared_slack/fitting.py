@@ -210,7 +210,7 @@ SQUARED_SLACK_BIAS = CodeTask(
         _bias_mistake(
             "slack-outside-label",
             "The label must multiply the slack too: a negative point's score falls short upwards.",
-            _bias_with(lambda alpha, y, C: y - alpha / C)[:3],
+            _bias_with(lambda alpha, y, C: y - alpha / C),
         ),
         _bias_mistake(
             "slack-misscaled",
