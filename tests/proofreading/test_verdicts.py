@@ -166,8 +166,6 @@ OTHER_PROBLEMS = [
     rf"\min {NORM} + C \sum_i \xi_i {ST} w^T (u_i - v_i) \ge 1 - \xi_i",
     rf"\min {NORM} + C \sum_i \xi_i {ST} w_{{y_i}}^T x_i - w_k^T x_i \ge 1 - \xi_i",
     rf"\min \|\beta\| {ST} y_i (x_i^T \beta + \beta_0) \ge 1 - \xi_i, \sum_i \xi_i \le C",
-    rf"\max_{{w,b}} M {ST} \|w\| = 1, {MARGIN} \ge M",
-    rf"\max_{{w,b}} \frac{{\gamma}}{{\|w\|}} {ST} {MARGIN} \ge \gamma",
     rf"\max_{{w,b}} \frac{{1}}{{\|w\|}} \min_i {MARGIN} {ST} {MARGIN} > 0",
     rf"\max_{{w,b}} \frac{{1}}{{\|w\|}} {ST} \min_i {MARGIN} = 1",
     rf"\min_\alpha \frac12 {KERNEL_FORM} {ST} 0 \le \alpha_i \le C, {SUM} = 1",

@@ -50,10 +50,10 @@ _WORDS_AND_MARKS = [
         rf"(?:{_SPACE}*[i-n](?![a-z_]|\s*(?:=|\\in)))?",
         ",",
     ),
-    (r"\\(?:land|wedge)(?![a-z])|(?<![a-z\\])(?:and|if)(?![a-z])", ","),
+    (r"\\(?:land|wedge)(?![a-z])|(?<![a-z\\_])(?:and|if)(?![a-z])", ","),
     (r"(?<![a-z\\])sum(?![a-z])", r"\\sum"),
     (r"(?<![a-z\\])(alpha|lambda|zeta|phi|xi(?=\s*_))(?![a-z])", r"\\\1"),
-    (r"(_[i-n]|\^[TNnmlpd])(?=[wxy]|[at]_|h\()", r"\1 "),  # in t_ny(x), y is a letter of its own
+    (r"(_[i-n]|\^[TNnmlpd])(?=[wxy]|[at]_|[fh]\()", r"\1 "),  # in t_ny(x), y is a letter of its own
     (r"(?<![a-z\\])where(?![a-z])", REMARK),
     (rf"\(\s*((?:[,{SUBJECT_TO}{REMARK}]|[i-n]\s*=\s*1\s*,)[^()]*)\)", r",\1,"),
 ]

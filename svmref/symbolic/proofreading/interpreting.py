@@ -9,13 +9,17 @@ from svmref.symbolic.proofreading.judgement import Judgement, Reading
 from svmref.symbolic.proofreading.matrices import matrix_in
 from svmref.symbolic.proofreading.notation import (
     Notation,
+    is_a_width,
     names_the_hinge,
     notation_of,
+    notation_with_a_width,
     with_kernels_named,
+    with_width_named,
 )
 from svmref.symbolic.proofreading.primal import judge_primal
 from svmref.symbolic.proofreading.statements import Stated
 from svmref.symbolic.proofreading.unfamiliar import judge_unfamiliar
+from svmref.symbolic.proofreading.widest import judge_widest
 from svmref.symbolic.proving.context import context_of
 from svmref.symbolic.reading.formulas import Chain
 from svmref.symbolic.reading.reader import read_formula, read_statement
@@ -27,6 +31,8 @@ _SAYS_NOTHING = re.compile(r"\\in\s*\{?\s*(?:R|\\R|\\Re|H)(?![A-Za-z])|^\W*[i-n]
 
 def judge(stated: Stated, bias_is_dropped: bool) -> Judgement | None:
     """None if it is no SVM problem. Raises UnreadableError if it seems one but cannot be read."""
+    if is_a_width(stated.objective) and (widest := _judge_as_widest(stated)):
+        return widest
     written = with_kernels_named(stated.objective)
     notation = notation_of(written, stated.constraints or stated.nearby)
     if notation is None:
@@ -53,6 +59,15 @@ def judge(stated: Stated, bias_is_dropped: bool) -> Judgement | None:
     if judgement and names_the_hinge(stated.objective):
         judgement.remarks.append("The loss called hinge is taken to be max(0, 1 − yᵢ(w·xᵢ + b)).")
     return judgement
+
+
+def _judge_as_widest(stated: Stated) -> Judgement | None:
+    objective, *constraints = with_width_named(stated.objective, stated.constraints)
+    if notation := notation_with_a_width(constraints):
+        with suppress(UnreadableError):
+            named = replace(stated, constraints=constraints)
+            return judge_widest(_read(notation.translate(objective), notation, named))
+    return None
 
 
 def _seems_an_svm(objective: str, notation: Notation) -> bool:

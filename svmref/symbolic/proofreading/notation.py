@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Literal
 
@@ -45,6 +45,12 @@ _RESPELLINGS = [
     (r"(?<![\w.^_])1(\s*-\s*\\xi(?!\s*[_^]))", r"\\mathbf{1}\1"),
     (r"\\in\s*\{?\s*R\s*\}?\s*(?:\^\s*(?:\w|\{\w\})\s*)?_\s*\{?\s*\+.*", r"\\ge 0"),
 ]
+# An objective that is the margin itself: a letter for it, or the least over the points.
+_WIDTH = re.compile(
+    r"(?:2|\\frac|[{\s])*+(?P<letter>(?:\\(?:hat|tilde|bar)\s*)?"
+    r"(?:\{\s*\\gamma\s*\}|\\(?:gamma|rho|delta)|[Mmdr]))(?![A-Za-z])\s*(?:$|[/}])"
+)
+_LEAST = re.compile(r"(?P<factor>.*?)\\min\s*_\s*(?:[i-n]|\{[^{}]*\})(?P<margin>.*x.*)", re.DOTALL)
 _POINT = r"x\s*(?:_\s*(?:[i-n]|\{\s*[i-n]\s*\})|\^\s*\{\s*\([i-n]\)\s*\})"
 _OFFSET = r"(?:\d+|[cr])"
 _WRITTEN_OUT_KERNELS = [  # without spaces: the polynomial kernel, and the Gaussian one
@@ -104,6 +110,29 @@ def notation_of(objective: str, constraints: Iterable[str]) -> Notation | None:
     matrix = next((m for m in _MATRICES if is_dual and _is_a_matrix(m, objective)), "")
     is_kernel = (matrix and "X" not in written) or has_a_kernel(whole)
     return Notation(is_dual, letters, setting_for("general" if is_kernel else "linear"), matrix)
+
+
+def is_a_width(objective: str) -> bool:
+    return bool(_WIDTH.match(objective) or _LEAST.match(objective))
+
+
+def with_width_named(objective: str, constraints: list[str]) -> list[str]:
+    """The objective and then the constraints, with ρ for the margin."""
+    if least := _LEAST.match(objective):
+        return [rf"{least['factor']} \rho", rf"{least['margin']} \ge \rho", *constraints]
+    width = _WIDTH.match(objective)
+    assert width is not None
+    spaced = r"\s*".join(map(re.escape, re.findall(r"\\\w+|\S", width["letter"])))
+    letter = re.compile(rf"(?<![_^])(?:(?=\\)|(?<![\\A-Za-z])){spaced}(?![A-Za-z_^])")
+    return [letter.sub(r" \\rho ", tex) for tex in (objective, *constraints)]
+
+
+def notation_with_a_width(relations: list[str]) -> Notation | None:
+    written = _LETTER.findall(" ".join(relations))
+    notation = notation_of(next((w for w in _WEIGHTS if w in written), ""), relations)
+    if notation is None:
+        return None
+    return replace(notation, setting=replace(notation.setting, symbols={r"\rho": ""}, given=()))
 
 
 def with_kernels_named(objective: str) -> str:

@@ -17,6 +17,7 @@ from svmref.symbolic.proofreading.clauses import (
     plain,
     sides_of,
 )
+from svmref.symbolic.proofreading.notation import is_a_width
 from svmref.symbolic.proofreading.passages import Passage
 
 NEAR = 400  # characters of prose
@@ -121,7 +122,8 @@ def _opened(passage: Passage, parts: list[Part], sense_in_words: str) -> Iterato
             continue
         first, *rest = part.clauses
         objective = sides_of(first.tex)[-1]
-        if SUBJECT_TO in first.after or not _may_be_an_objective(objective):
+        is_widest = bool(part.sense) and is_a_width(objective) and not is_a_relation(objective)
+        if SUBJECT_TO in first.after or not (is_widest or _may_be_an_objective(objective)):
             continue
         sense = part.sense or sense_in_words
         if not sense and (afterwards := _SENSE_AFTERWARDS.match(passage.following)):
