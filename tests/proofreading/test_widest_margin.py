@@ -17,6 +17,7 @@ SOUND = [
     rf"\max_{{w, b}} M {ST} {MARGIN} \ge M \|w\|",
     rf"\max_{{w, b}} \min_i \frac{{{MARGIN}}}{{\|w\|}}",
     rf"\max_{{w, b}} \frac{{1}}{{\|w\|}} \min_{{i = 1, \dots, N}} [{MARGIN}]",
+    rf"\arg\max_{{w, b}} \left\{{ \frac{{1}}{{\|w\|}} \min_i [{MARGIN}] \right\}}",
     rf"\max_{{b, \|w\| = 1}} \min_i {MARGIN}",
 ]
 
@@ -54,6 +55,9 @@ def test_the_length_may_be_fixed_beside_the_problem():
     "tex",
     [
         changed(UNIT, r"\ge \gamma", r"\ge 1"),
+        rf"{UNIT}, \gamma \le 0",
+        changed(UNIT, "y_i", r"(1 + \gamma) y_i"),
+        changed(UNIT, r"\ge \gamma", r"\ge \gamma \cdot \gamma"),
         changed(UNIT, r"\ge \gamma", r"\ge \gamma + 1"),
         changed(UNIT, r"\|w\| = 1", r"\|w\| \ge 1"),
         changed(UNIT, r"\|w\| = 1", r"\|w\|_1 = 1"),

@@ -26,6 +26,7 @@ from svmref.symbolic.reading.reader import read_formula, read_statement
 from svmref.symbolic.verdicts import UnreadableError
 
 _VARIABLE = re.compile(r"\\(alpha|xi|zeta)|(?<![\\A-Za-z])([wb])(?![A-Za-z]{2})")
+_CAPS_THE_WIDTH = re.compile(r"\s*\\rho\s*(?:[<=]|\\le)[^x]*|[^x]*(?:[>=]|\\ge\w*)\s*\\rho\s*")
 _SAYS_NOTHING = re.compile(r"\\in\s*\{?\s*(?:R|\\R|\\Re|H)(?![A-Za-z])|^\W*[i-n]\s*(?:=|\\in)")
 
 
@@ -63,6 +64,8 @@ def judge(stated: Stated, bias_is_dropped: bool) -> Judgement | None:
 
 def _judge_as_widest(stated: Stated) -> Judgement | None:
     objective, *constraints = with_width_named(stated.objective, stated.constraints)
+    if any(map(_CAPS_THE_WIDTH.fullmatch, constraints)):
+        return None
     if notation := notation_with_a_width(constraints):
         with suppress(UnreadableError):
             named = replace(stated, constraints=constraints)

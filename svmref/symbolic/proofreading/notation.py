@@ -51,6 +51,7 @@ _WIDTH = re.compile(
     r"(?:\{\s*\\gamma\s*\}|\\(?:gamma|rho|delta)|[Mmdr]))(?![A-Za-z])\s*(?:$|[/}])"
 )
 _LEAST = re.compile(r"(?P<factor>.*?)\\min\s*_\s*(?:[i-n]|\{[^{}]*\})(?P<margin>.*x.*)", re.DOTALL)
+_BRACED = re.compile(r"^(?:\\\{|\[)(.*)(?:\\\}|\])$", re.DOTALL)
 _POINT = r"x\s*(?:_\s*(?:[i-n]|\{\s*[i-n]\s*\})|\^\s*\{\s*\([i-n]\)\s*\})"
 _OFFSET = r"(?:\d+|[cr])"
 _WRITTEN_OUT_KERNELS = [  # without spaces: the polynomial kernel, and the Gaussian one
@@ -118,7 +119,7 @@ def is_a_width(objective: str) -> bool:
 
 def with_width_named(objective: str, constraints: list[str]) -> list[str]:
     """The objective and then the constraints, with ρ for the margin."""
-    if least := _LEAST.match(objective):
+    if least := _LEAST.match(_BRACED.sub(r"\1", objective)):
         return [rf"{least['factor']} \rho", rf"{least['margin']} \ge \rho", *constraints]
     width = _WIDTH.match(objective)
     assert width is not None

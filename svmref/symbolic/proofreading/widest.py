@@ -12,6 +12,7 @@ from svmref.symbolic.proofreading.judgement import Judgement, Reading
 from svmref.symbolic.proofreading.margins import margin_in
 from svmref.symbolic.proofreading.primal import judge_primal
 from svmref.symbolic.proofreading.terms import ZERO, sign_of, terms_of
+from svmref.symbolic.proving.context import symbols_in
 from svmref.symbolic.reading.formulas import Chain, Formula, entry
 from svmref.symbolic.reading.reader import read_formula
 
@@ -81,6 +82,8 @@ def _rescaled(chain: Chain, reading: Reading) -> tuple[Chain, bool] | None:
     """The constraint for a functional margin of 1, and whether its ρ is a distance."""
     (condition,) = reading.context.conditions_of(chain)
     norm = read_formula(_LENGTHS["norm"], reading.context.setting).expr
+    if not symbols_in(condition.expr.diff(_RHO)) <= {"w"}:  # ρ may be multiplied by ‖w‖ alone
+        return None
 
     def at(rho: Expr, factor: Expr | int) -> Expr:
         terms = condition.expr.xreplace({_RHO: rho}).as_ordered_terms()
