@@ -38,6 +38,7 @@ class Card:
     formula: Formula | None = None  # the answer, if it is one formula
     macros: tuple[Macro, ...] = ()
     labelled: bool = False  # its author gave it an id
+    keeps_lines: bool = False  # each line of its text is shown as a line, as Obsidian does
     # For a card with no id of its own: hashes by which to know it after an edit, surest first.
     clues: tuple[str, ...] = ()
 

@@ -70,6 +70,7 @@ def parse_notes(
                     formula=formulas.get(answer.start) if answer else None,
                     macros=macros,
                     labelled=label is not None,
+                    keeps_lines=syntax == "obsidian",
                     clues=() if named else _clues(face, label.id if label else file.stem),
                 )
             )

@@ -156,6 +156,8 @@ def _render(
     match token.type:
         case "text":
             return page.prose(token.content)
+        case "softbreak":
+            return "<br>\n" if isinstance(page.origin, Card) and page.origin.keeps_lines else "\n"
         case "code_inline":
             return f"<code>{escape(page.verbatim(token.content))}</code>"
         case "fence" | "code_block":
@@ -172,5 +174,14 @@ def _render(
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
 _MARKDOWN.inline.ruler.before("link", "extras", _extras)
-for _type in ("text", "code_inline", "fence", "code_block", "image", "link_open", "tag"):
+for _type in (
+    "text",
+    "softbreak",
+    "code_inline",
+    "fence",
+    "code_block",
+    "image",
+    "link_open",
+    "tag",
+):
     _MARKDOWN.add_render_rule(_type, _render)

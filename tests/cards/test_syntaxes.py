@@ -179,6 +179,18 @@ What is foo::bar? :: A name
     assert [card.deck for card in parsed(text).cards[2:4]] == [("french",), ("cpp", "stl")]
 
 
+def test_obsidian_shows_each_line_as_a_line():
+    (card,) = parsed("Conjugate\n?\nje suis\ntu es\n").cards
+    assert back_html(card) == "<p>je suis<br>\ntu es</p>"
+    (card,) = parsed("Q: Wrapped\nA: one\nsentence\n").cards
+    assert "<br>" not in back_html(card)
+
+
+@pytest.mark.parametrize("blank", ["==1;;Paris==", "==Paris;;a city==", "==2;;Paris;;a city=="])
+def test_an_obsidian_blank_s_number_and_hint_are_not_its_answer(blank):
+    assert sides(f"#flashcards\nIn {blank}.") == [(f"In {HIDDEN}.", "In <mark>Paris</mark>.")]
+
+
 def test_heading_cards():
     text = (
         "# Title\nIntro\n## Why??\nOne\n\n```\n# no heading??\n```\n### Aside\nNo.\n## How? ??\nTwo"

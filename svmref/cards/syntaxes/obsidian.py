@@ -15,7 +15,11 @@ _BLOCK = re.compile(
 _LINE = re.compile(r".+")
 _DIVIDER = re.compile(r"^[ \t]*(\?\??)[ \t]*$", re.MULTILINE)
 _COLONS = re.compile(r"(?<!:):{2,3}(?!:)")
-_HIGHLIGHT = re.compile(r"(?<!=)==(?![\s=])(.{1,1000}?)(?<![\s=])==(?!=)(?:\^\[[^\]\n]*\])?")
+# The plugin lets a blank have a number and a hint: ==1;;answer;;hint== or ==answer==^[hint].
+_HIGHLIGHT = re.compile(
+    r"(?<!=)==(?![\s=])(?:\d+;;)?(.{1,1000}?)(?:;;[^=\n]{0,200})?(?<![\s=])==(?!=)"
+    r"(?:\^\[[^\]\n]*\])?"
+)
 _LEADER = re.compile(r"[ \t]*(?:(?:[-*+]|\d+\.)[ \t]+)?(?:#flashcards\S*[ \t]+)?")
 _CODE_NAME = re.compile(r"\b(?:std|boost|cv|self|crate)::|::\w+[(<]|\[::|::\d*\]")
 
