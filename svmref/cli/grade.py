@@ -93,7 +93,10 @@ def _grade(
     with Gradebook(settings, name) as gradebook:
         roster = read_roster(arguments.roster, name, arguments.column) if arguments.roster else None
         if arguments.download:
-            imported = import_submissions(arguments.download, course, name, settings.submitted)
+            templates = list(gradebook.templates())
+            imported = import_submissions(
+                arguments.download, course, name, settings.submitted, templates
+            )
             print(*imported.lines(), sep="\n")
         batch = Batch(settings, gradebook, name, Limits(arguments.time_limit or settings.seconds))
         if not batch.submitted:

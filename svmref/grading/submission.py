@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatch
 from pathlib import Path
 
+from svmref.checking.dice import KEY_VARIABLE
 from svmref.errors import InputError
 from svmref.grading.lms.origin import TIMESTAMP
 from svmref.grading.results import Status
@@ -79,7 +80,7 @@ def find_notebook(folder: Path, template: Template, other_names: Collection[str]
     if not files:
         return Found(Status.NOT_SUBMITTED, ["The submission holds no file."])
     paths = [path for path in files if path.stem not in other_names and _may_be_notebook(path)]
-    paths.sort(key=lambda path: (path == wanted, _in_counting_order(path)), reverse=True)
+    paths.sort(key=lambda p: (p == wanted, -len(p.parts), _in_counting_order(p)), reverse=True)
 
     # Jupyter's automatic copies count only when nothing else can be graded.
     failure = Found(Status.UNREADABLE)
@@ -115,13 +116,20 @@ def _fitting(
         except InputError as error:
             failure.notes.append(f"{name} {error.problem}")
             continue
-        if fits(notebook, template) or (path.stem == template.name and not template.tasks):
-            yield name, notebook.damage, repair(notebook, template)
+        is_copy = fits(notebook, template) or (path.stem == template.name and not template.tasks)
+        repaired = repair(notebook, template) if is_copy else None
+        if repaired and not (notebook.damage and _lost_every_answer(repaired)):
+            yield name, notebook.damage, repaired
         elif notebook.damage:
             failure.notes.append(f"{name} is cut short before its first answer.")
         else:
             failure.status = Status.WRONG_CHAPTER
             failure.notes.append(f"{name} is {_described(notebook)}, not {template.name}.")
+
+
+def _lost_every_answer(notebook: Repaired) -> bool:
+    """Its score would be 0, which must not pass for an earned one."""
+    return bool(notebook.lost) and notebook.answers.keys() <= {KEY_VARIABLE}
 
 
 def _described(notebook: Notebook) -> str:

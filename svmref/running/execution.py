@@ -22,6 +22,7 @@ from svmref.running.outputs import Output, OutputBudget, error_output, stream_ou
 from svmref.running.reading import encodable
 
 _IMPORT = re.compile(r"^[ \t]*(?:from +([\w.]+) +import +\(?([\w, ]*)|import +([\w.]+))", re.M)
+_MAGIC = re.compile(r"^([ \t]*)(?:%%?[A-Za-z]|![^=]).*", re.M)
 # The fork server is shared, so a student's cell can have it import only these.
 _COMMON = {
     "clarabel",
@@ -249,7 +250,7 @@ def _definitions(source: str) -> str:
     """The cell's imports, functions and classes, and the assignments that call nothing."""
     try:
         with hushed():
-            statements = ast.parse(source).body
+            statements = ast.parse(_MAGIC.sub(r"\1pass", source)).body
         return "\n".join(ast.unparse(part) for part in statements if _only_defines(part))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return ""

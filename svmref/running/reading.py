@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,8 @@ from svmref.running import limits
 from svmref.running.cells import Cell
 
 _CELL_START = re.compile(r'\{\s*"(?:attachments|cell_type|id|metadata)"\s*:')
+_STRING = r'"(?:[^"\\]++|\\.)*+"'
+_FIELD = re.compile(rf'"(cell_type|id|source)"\s*:\s*({_STRING}|\[(?:\s*+{_STRING}\s*+,?)*+\s*\])')
 _DECODER = json.JSONDecoder(strict=False)
 
 
@@ -24,12 +27,16 @@ class Notebook:
 
 
 def read_notebook(path: Path) -> Notebook:
-    text = _decode(textfiles.read_bytes(path, limits.NOTEBOOK_BYTES), path)
+    return parse_notebook(textfiles.read_bytes(path, limits.NOTEBOOK_BYTES), path)
+
+
+def parse_notebook(data: bytes, path: Path) -> Notebook:
+    text = _decode(data, path)
     try:
         content = _DECODER.decode(text)
     except (ValueError, RecursionError) as error:
         line = getattr(error, "lineno", None)
-        cells = _cells(list(_intact_cells(text)), path)
+        cells = _cells(list(_surviving_cells(text)), path)
         if not cells:
             problem = "is not a notebook, or is too damaged to read." if text else "is empty."
             raise InputError(problem, path, line if text else None) from error
@@ -48,16 +55,33 @@ def _decode(data: bytes, path: Path) -> str:
     return textfiles.decode(data, path)
 
 
-def _intact_cells(text: str) -> Iterator[Any]:
-    position, failures = 0, 0
+def _surviving_cells(text: str) -> Iterator[Any]:
+    position = failures = read = 0
     # Each failure can cost a pass over the file, so their number is bounded.
     while failures < 50 and (start := _CELL_START.search(text, position)):
         try:
             found, position = _DECODER.raw_decode(text, start.start())
         except (ValueError, RecursionError):
             position, failures = start.end(), failures + 1
-        else:
-            yield from found["cells"] if isinstance(found.get("cells"), list) else [found]
+            continue
+        if "source" in found or isinstance(found.get("cells"), list):
+            yield from _broken_cells(text[read : start.start()])
+            yield from [found] if "source" in found else found["cells"]
+            read = position
+    yield from _broken_cells(text[read:])
+
+
+def _broken_cells(text: str) -> Iterator[Any]:
+    """A cut or a merge conflict mostly falls in a cell's outputs, and leaves its source whole."""
+    fields: dict[str, Any] = {}
+    for name, value in _FIELD.findall(text):
+        if name == "cell_type":  # every editor writes it before the other two
+            fields = {}
+        with suppress(ValueError):
+            fields.setdefault(name, _DECODER.decode(value))
+        if fields.keys() >= {"cell_type", "source"}:
+            yield fields
+            fields = {}
 
 
 def _cells(entries: list[Any], path: Path) -> tuple[Cell, ...]:

@@ -353,3 +353,18 @@ def test_a_worker_that_dies_fails_one_submission_which_the_next_run_grades(cours
     assert [row["status"] for row in report(course).values()] == ["grading failed", "repaired"]
     assert "1 graded now, 1 unchanged" in grade(course, "--no-sandbox")
     assert [row["score"] for row in report(course).values()] == [f"{TOTAL:g}"] * 2
+
+
+def test_another_assignment_s_download_is_refused_before_it_displaces_work(course, tmp_path):
+    def download(chapters):
+        files = {
+            f"student_{n}_{n + 100}_work.ipynb": Work(chapter).as_bytes()
+            for n, chapter in enumerate(chapters, start=1)
+        }
+        return write_zip(tmp_path / "download.zip", files)
+
+    other = "03-soft-margin"
+    ended, _, err = svmref_here("grade", course, CHAPTER, "--from", download([other] * 5))
+    assert (ended, list(course.glob("submitted/*"))) == (2, [])
+    assert "for another assignment" in err
+    assert "wrong chapter: 3" in grade(course, "--from", download([other] * 3 + [CHAPTER] * 2))

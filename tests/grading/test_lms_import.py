@@ -152,6 +152,9 @@ def test_blackboard_in_another_language_and_without_receipts(course):
         ([f"{TASK}/a.ipynb", f"{TASK}/b.ipynb"], ["a", "b"]),
         ([f"{TASK}/a.ipynb"], ["a"]),
         ([f"class/a/{NOTEBOOK}", "class/a/draft.ipynb"], ["a"]),
+        ([f"a/{NOTEBOOK}", "a/05-bias.ipynb", f"a/{TASK}-Copy1.ipynb", "a/Untitled2.ipynb"], ["a"]),
+        ([f"class/{NOTEBOOK}", "class/a.ipynb", f"class/{TASK}-b.ipynb"], [TASK, "a", "b"]),
+        ([f"class/{NOTEBOOK}", "class/a/x.ipynb", "class/b/x.ipynb"], [TASK, "a", "b"]),
         ([f"submitted/a/{TASK}/{NOTEBOOK}"], ["a"]),
         (
             ["s_2026_04_duality.ipynb", "t_2026_04_duality.ipynb"],
@@ -207,11 +210,28 @@ def test_work_sent_by_other_means_keeps_its_lms_id_and_outlasts_the_same_zip(cou
     assert (course.origin("Student A").lms, course.origin("Student A").lms_id) == (Lms.MOODLE, "31")
 
 
-def test_a_student_s_own_zip_gives_up_its_notebooks(course):
-    inner = write_zip(io.BytesIO(), {f"work/{NOTEBOOK}": "a", "../x.ipynb": "", "numpy.py": ""})
+@pytest.mark.parametrize("folder", ["a", "a_1_assignsubmission_file"])
+def test_a_submission_keeps_its_folders_as_the_notebook_saw_them(course, folder):
+    names = [f"old/{NOTEBOOK}", NOTEBOOK, "lib/mine.py", "lib/deep/x.csv"]
+    clashes = ["LIB", "timestamp.txt/x"]
+    course.take({f"{folder}/work/{name}": name for name in names + clashes} | {"b.ipynb": ""})
+    files = course.files()
+    assert all(files[f"a/{name}"] == name for name in names)
+    assert (files["a/LIB_2"], files["a/timestamp.txt_2/x"]) == tuple(clashes)
+
+
+def test_a_student_s_own_zip_gives_up_its_work(course):
+    work = {f"work/{name}": "2020-01-01" for name in (NOTEBOOK, "mine.py", "timestamp.txt")}
+    inner = write_zip(io.BytesIO(), work | {"../x.ipynb": ""})
     imported = course.take({"a_1_10_work.zip": inner.getvalue(), "b_2_11_work.zip": "not a zip"})
-    assert set(course.files()) == {"a_1/work.zip", f"a_1/{NOTEBOOK}", "b_2/work.zip"}
+    assert set(course.files()) == {"a_1/work.zip", f"a_1/{NOTEBOOK}", "a_1/mine.py", "b_2/work.zip"}
     assert imported.remarks == ["b_2: work.zip is not a zip file, or its download was cut short."]
+
+
+def test_a_zip_of_very_many_files_still_gives_up_its_notebooks(course):
+    inner = write_zip(io.BytesIO(), {NOTEBOOK: "a"} | {f"venv/{n}.py": "" for n in range(300)})
+    course.take({"a_1_10_work.zip": inner.getvalue()})
+    assert set(course.files()) == {"a_1/work.zip", f"a_1/{NOTEBOOK}"}
 
 
 def test_no_entry_leaves_the_folder(course, tmp_path):

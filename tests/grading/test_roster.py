@@ -129,6 +129,11 @@ def test_a_column_in_doubt_is_asked_for(roster):
         assert filled.content.decode() == text.replace("@", "7")
 
 
+def test_grades_never_replace_the_students(roster):
+    with pytest.raises(InputError, match="'ID' holds the students"):
+        roster(CANVAS, "ID")
+
+
 @pytest.mark.parametrize(
     ("content", "problem"),
     [

@@ -19,6 +19,7 @@ TASK, ANSWER = "geometric_margin", "geometric_margin_answer"
 STRAY = "raise RuntimeError('the stray file was imported')"
 LOOP = "import time\nend = time.time() + 20\nwhile time.time() < end: pass"
 C_LOOP = "sum(range(3 * 10**9))"
+CONFLICT = b'\n<<<<<<< HEAD\n"execution_count": 1,\n=======\n"execution_count": 2,\n>>>>>>> main\n'
 HOG = "import time\nhog = [b'x' * 10**7 for _ in range(40)]\ntime.sleep(15)"
 
 
@@ -70,6 +71,16 @@ REPAIRABLE = {
     "answers at the end": lambda: Work().answered_beside_the_blanks(999).as_colab_saves(),
     "everything in one cell": lambda: solved().in_one_cell(),
     "two notebooks": lambda: {FILE: Work(), "01-margins (1).ipynb": solved()},
+    "an older copy in a folder": lambda: {
+        "final.ipynb": solved(),
+        "old/final.ipynb": solved().write(ANSWER, as_body("return 0")),
+    },
+    "a merge conflict in every cell": lambda: (
+        solved().as_bytes().replace(b'"execution_count": null,', CONFLICT)
+    ),
+    "JSON cut after the last answer's source": lambda: (
+        solved().as_bytes().partition(b'b / least"')[0] + b'b / least", "outputs": [{"da'
+    ),
     "JSON cut after the last answer": lambda: solved().cut_before(TASKS[-1]),
 }
 
@@ -123,6 +134,7 @@ def test_harmless_habits_cost_nothing(launcher, tmp_path, habit):
         (lambda: solved("03-soft-margin"), Status.WRONG_CHAPTER),
         (lambda: solved("03-soft-margin").without_metadata(), Status.WRONG_CHAPTER),
         (lambda: solved().as_bytes()[:60], Status.UNREADABLE),
+        (lambda: solved().cut_before("scores_answer"), Status.UNREADABLE),
         (lambda: b"", Status.UNREADABLE),
         (lambda: {"work.pdf": b"%PDF-1.7\0"}, Status.UNREADABLE),
         (dict, Status.NOT_SUBMITTED),
@@ -186,6 +198,12 @@ def test_what_a_fatal_cell_defined_is_kept(launcher, tmp_path):
     result = grade(launcher, tmp_path, work.prepend(ANSWER, "helper()")).result
     assert lost(result) == set()
     assert result.incidents == ("The cell that begins `import os` ended the Python process.",)
+
+
+def test_a_magic_does_not_hide_what_a_fatal_cell_defined(any_launcher, tmp_path):
+    work = solved().prepend(ANSWER, "%matplotlib inline\n!echo hello")
+    work.append(ANSWER, "import os\nos._exit(0)")
+    assert lost(grade(any_launcher, tmp_path, work).result) == set()
 
 
 def test_endless_output_is_cut_and_costs_nothing(launcher, tmp_path):

@@ -148,8 +148,8 @@ def test_a_stray_zero_byte_loses_no_cell(read):
 
 def test_cells_on_both_sides_of_a_merge_conflict_are_read(read):
     data = solved().as_bytes().replace(b'"id": "scores"', b'<<<<<<< HEAD\n"id": "scores"')
-    expected = [cell["id"] for cell in solved().delete("scores").cells]
-    assert [cell.id for cell in read(data).cells] == expected
+    expected = [cell["source"] for cell in solved().cells]
+    assert [cell.source for cell in read(data).cells] == expected
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

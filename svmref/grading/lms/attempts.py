@@ -7,8 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from itertools import takewhile
-from pathlib import PurePosixPath
 
+from svmref.chapters import CHAPTERS
 from svmref.errors import InputError
 from svmref.grading.lms.download import Entry, UnreadableFileError
 from svmref.grading.lms.origin import Lms, Origin
@@ -25,6 +25,7 @@ _CANVAS = re.compile(
     r"(?P<prefix>(?:(?P<name>.*?)_)??(?P<late>(?:LATE|late)_)?(?P<id>anon_[^\W_]+|(?<=_)\d+)_"
     r"(?:(?P<upload>[1-9]\d*)_|(?=(?:text|link)\.html$)))(?P<file>.+)"
 )
+_COPY_AND_SUFFIX = re.compile(r"(-Copy\d+| ?\(\d+\)|(?<=Untitled)\d+)*\.ipynb$")
 
 
 @dataclass
@@ -33,7 +34,7 @@ class Attempt:
     student: str  # the id to give this student, if it is free
     order: float = 0.0  # of two attempts from one LMS, the later has the greater
     handed_in: datetime | None = None
-    files: list[tuple[str, Entry]] = field(default_factory=list)  # under the student's own names
+    files: list[tuple[str, Entry]] = field(default_factory=list)  # under the student's own paths
     others: list[Entry] = field(default_factory=list)  # receipts, and uploads since replaced
 
     @property
@@ -63,7 +64,7 @@ def _moodle(entries: list[Entry], assignment: str) -> Iterator[Attempt]:
             origin = Origin(Lms.MOODLE, match["id"], match["name"], return_prefix=match["prefix"])
             # The participant id changes with each assignment, so only the name can be the id.
             attempt = attempts.setdefault(match["id"], Attempt(origin, match["name"]))
-            attempt.files.append((PurePosixPath(match["file"]).name, entry))
+            attempt.files.append((match["file"], entry))
             attempt.order = max(attempt.order, entry.modified)
             if entry.holds_work:
                 attempt.origin = origin
@@ -162,7 +163,7 @@ def _plain(entries: list[Entry], assignment: str) -> Iterator[Attempt]:
         # In nbgrader's layout, a student's folder holds a folder for each assignment.
         meant = [entry for entry in own if assignment in entry.parts[depth + 1 : -1]] or own
         attempt = Attempt(Origin(Lms.PLAIN, student), student, max(e.modified for e in meant))
-        files = [(entry.parts[-1], entry) for entry in meant]
+        files = [("/".join(e.parts[depth + 1 :]) or e.parts[-1], e) for e in meant]
         yield replace(attempt, files=files, others=[entry for entry in own if entry not in meant])
 
 
@@ -170,7 +171,11 @@ def _wrapping_folders(work: list[Entry], assignment: str) -> int:
     """How many folders wrap the whole class, as when a folder is zipped."""
     shared = _shared_start([entry.parts[:-1] for entry in work])
     depth = len(shared)
-    one_student = len(work) == 1 or any(e.parts[depth:] == (f"{assignment}.ipynb",) for e in work)
+    inside = {entry.parts[depth] for entry in work}
+    # Someone in a class will have kept the notebook's name, so see whether others bear a person's.
+    people = {_COPY_AND_SUFFIX.sub("", name) for name in inside}
+    people -= {assignment, "Untitled", *CHAPTERS}
+    one_student = len(work) == 1 or (f"{assignment}.ipynb" in inside and len(people) < 2)
     if depth and one_student and shared != [assignment]:
         depth -= 2 if shared[-1] == assignment else 1
     return depth

@@ -7,7 +7,8 @@ import re
 import sys
 import tempfile
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path, PurePosixPath
@@ -15,11 +16,16 @@ from pathlib import Path, PurePosixPath
 from svmref.errors import InputError
 from svmref.grading.lms import download as limits
 from svmref.grading.lms.attempts import Attempt, find_attempts
-from svmref.grading.lms.download import UnreadableFileError, open_download, open_zip
+from svmref.grading.lms.download import Entry, UnreadableFileError, open_download, open_zip
 from svmref.grading.lms.origin import SUBMITTED, TIMESTAMP, Lms, read_origin, write_origin
+from svmref.running.reading import parse_notebook
+from svmref.running.repair import fits
+from svmref.running.template import Template
 from svmref.wording import counted, listed
 
-_NOTEBOOKS_IN_A_ZIP = 50
+_NOTEBOOKS_IN_A_ZIP, _FILES_IN_A_ZIP = 50, 250
+_DEEPEST = 4  # folders inside a submission
+_FEWEST_TO_TELL, _ENOUGH_TO_TELL = 5, 20  # notebooks, which assignment a download is for
 # What Windows forbids in a name, and what nbgrader would read as a pattern or part of an address.
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*\[\]+%#]')
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
@@ -51,7 +57,11 @@ class Imported:
 
 
 def import_submissions(
-    download: Path, course: Path, assignment: str, submitted: Path = SUBMITTED
+    download: Path,
+    course: Path,
+    assignment: str,
+    submitted: Path = SUBMITTED,
+    templates: Sequence[Template] = (),
 ) -> Imported:
     submitted = course / submitted
     if submitted.resolve().is_relative_to(download.resolve()):
@@ -60,6 +70,9 @@ def import_submissions(
         lms, attempts = find_attempts(found.entries, assignment)
         if lms is Lms.PLAIN and not any(entry.holds_work for entry in found.entries):
             raise InputError("holds no notebooks (.ipynb files).", download)
+        if templates and _is_for_another_assignment(attempts, templates):
+            problem = f"holds the work for another assignment, not {assignment}; none was imported."
+            raise InputError(problem, download)
         imported = Imported(lms)
         claimed = {entry for attempt in attempts for entry in attempt.entries}
         if strays := [entry.path for entry in found.entries if entry not in claimed]:
@@ -83,6 +96,25 @@ def safe_name(name: str) -> str:
     if len(name) > 60:
         name = f"{name[:40]}_{name[-19:]}"
     return f"_{name}" if _DEVICE.match(name) else name
+
+
+def _is_for_another_assignment(attempts: list[Attempt], templates: Sequence[Template]) -> bool:
+    """Taken as later attempts, next week's notebooks would displace the whole class's work."""
+    verdicts = list(itertools.islice(_fitting(attempts, templates), _ENOUGH_TO_TELL))
+    return len(verdicts) >= _FEWEST_TO_TELL and 4 * sum(verdicts) < len(verdicts)
+
+
+def _fitting(attempts: list[Attempt], templates: Sequence[Template]) -> Iterator[bool]:
+    """For each attempt that has a sound notebook, whether any is this assignment's."""
+    for attempt in attempts:
+        verdicts = []
+        for name, content in _contents(attempt, []):
+            with suppress(InputError):
+                notebook = parse_notebook(content, Path(name)) if name.endswith(".ipynb") else None
+                if notebook and not notebook.damage:
+                    verdicts += [fits(notebook, each) or not each.tasks for each in templates]
+        if verdicts:
+            yield any(verdicts)
 
 
 def _latest(attempts: list[Attempt]) -> Iterator[Attempt]:
@@ -156,14 +188,13 @@ def _file_attempt(attempt: Attempt, course: Path, target: Path, imported: Import
 
 
 def _unpack(attempt: Attempt, folder: Path) -> tuple[str, list[str]]:
-    """Write the files side by side, under names of our making. Returns a digest and remarks."""
+    """Write the files under names of our making. Returns a digest and remarks."""
     folder.mkdir()
     remarks = list(attempt.origin.remarks)
     digests, taken = [], {TIMESTAMP}  # a student must not choose their own time
     for name, content in _contents(attempt, remarks):
-        file = PurePosixPath(safe_name(name))
         trusted = attempt.origin.lms is Lms.PLAIN and name == TIMESTAMP and _is_time(content)
-        name = name if trusted else _unused(file.stem, file.suffix, taken)
+        name = name if trusted else _make_room(name, folder, taken)
         taken.add(name.casefold())
         (folder / name).write_bytes(content)
         digests.append(f"{name} {hashlib.sha256(content).hexdigest()}")
@@ -171,6 +202,21 @@ def _unpack(attempt: Attempt, folder: Path) -> tuple[str, list[str]]:
         (folder / TIMESTAMP).write_text(str(attempt.handed_in), encoding="utf-8")
     summary = repr((sorted(digests), attempt.handed_in))
     return hashlib.sha256(summary.encode()).hexdigest(), remarks
+
+
+def _make_room(wanted: str, root: Path, taken: set[str]) -> str:
+    """A safe path like `wanted` that is not yet `taken`. Its folders are made under `root`."""
+    *folders, name = map(safe_name, wanted.split("/"))
+    parent = ""
+    for folder in folders[:_DEEPEST]:
+        path = parent + folder
+        if not (root / path).is_dir():
+            path = _unused(path, "", taken)
+            (root / path).mkdir()
+            taken.add(path.casefold())
+        parent = f"{path}/"
+    file = PurePosixPath(name)
+    return _unused(parent + file.stem, file.suffix, taken)
 
 
 def _is_time(content: bytes) -> bool:
@@ -183,23 +229,37 @@ def _is_time(content: bytes) -> bool:
 
 
 def _contents(attempt: Attempt, remarks: list[str]) -> Iterator[tuple[str, bytes]]:
-    for name, entry in attempt.files:
+    for name, entry in _seen_from_the_notebook(attempt.files):
         try:
             content = entry.read()
             yield name, content
             if name.lower().endswith(".zip"):
-                yield from _zipped_notebooks(content, name)
+                yield from _zipped_work(content, name)
         except UnreadableFileError as error:
             remarks.append(f"{name} could not be unpacked: {error}.")
         except InputError as error:
             remarks.append(f"{name} {error.problem}")
 
 
-def _zipped_notebooks(content: bytes, name: str) -> Iterator[tuple[str, bytes]]:
+def _seen_from_the_notebook(files: list[tuple[str, Entry]]) -> list[tuple[str, Entry]]:
+    """The uppermost notebook's folder becomes the top, so that its helpers and data are found."""
+    work = [path for path, _ in files if ".ipynb" in path.lower()]
+    top = "".join(min(work, key=lambda path: path.count("/"), default="").rpartition("/")[:2])
+    return [(path.removeprefix(top), entry) for path, entry in files]
+
+
+def _zipped_work(content: bytes, name: str) -> Iterator[tuple[str, bytes]]:
+    """The notebooks, and the files that came with them unless those are too many or too large."""
     with open_zip(io.BytesIO(content), name) as inner:
         notebooks = [entry for entry in inner.entries if entry.path.lower().endswith(".ipynb")]
-        too_large = sum(entry.size for entry in notebooks) > limits.MAX_FILE
-        if too_large or len(notebooks) > _NOTEBOOKS_IN_A_ZIP:
+        if not _is_within(notebooks, _NOTEBOOKS_IN_A_ZIP):
             raise UnreadableFileError("its notebooks are too many or too large")
-        for entry in notebooks:
-            yield entry.parts[-1], entry.read()
+        entries = list(notebooks)
+        if notebooks and _is_within(inner.entries, _FILES_IN_A_ZIP):
+            entries += [e for e in inner.entries if e not in notebooks and e.parts[-1] != TIMESTAMP]
+        for path, entry in _seen_from_the_notebook([(entry.path, entry) for entry in entries]):
+            yield path, entry.read()
+
+
+def _is_within(entries: list[Entry], count: int) -> bool:
+    return len(entries) <= count and sum(entry.size for entry in entries) <= limits.MAX_FILE

@@ -164,6 +164,11 @@ def read_roster(path: Path, assignment: str, column: str | None = None) -> Roste
                 doubt = doubt or InputError(error.problem, path, header.line)
                 continue
             if columns:
+                if columns.grade in (*columns.logins, *columns.name):
+                    problem = (
+                        f"the column {header[columns.grade]!r} holds the students, not grades."
+                    )
+                    raise InputError(problem, path, header.line)
                 _require_aligned(rows[index:], path)
                 mark = whole[: len(whole) - len(text)]
                 return Roster(path, encoding, mark, separator, rows, index, columns)

@@ -91,7 +91,9 @@ def _roster_lines(filled: Filled, summary: ClassSummary) -> list[str]:
             for student in summary.students
             if student.submitted and student.score is None
         ],
-        "No submission, so left as they were": [p.name or p.id for p in filled.absent],
+        "No submission, so left as they were": [
+            f"“{p.name}”" if "," in p.name else p.name or p.id for p in filled.absent
+        ],
     }
     notes = [f"  {label}: {listed(names)}." for label, names in groups.items() if names]
     return [f"  Filled in {filled.summary}.", *notes]
