@@ -24,6 +24,8 @@ CARDS = {
     "triangle": ("Geometry", "State Pythagoras's theorem.", "a^2 + b^2 = c^2"),
     "energy": ("Physics", "What is the rest energy?", "E = m c^2"),
     "speed": ("Physics", "Speed under constant acceleration?", "v = v_0 + a t"),
+    "line": ("Statistics", "A linear model?", "Y = a X + b"),
+    "triangular": ("Sums", "The sum of 1 to n?", r"\frac{n(n + 1)}{2}"),
     "length": ("Geometry", "The length of a vector?", r"\|x\| = \sqrt{x^T x}"),
     "squares": ("Statistics", "The mean square?", r"\frac{1}{n} \sum_{i=1}^n y_i^2"),
 }
@@ -104,6 +106,7 @@ def test_a_right_answer_is_proved_in_any_notation_with_or_without_its_name(judge
         ("expand", "x^2 + 2xy + 1"),
         ("function", "x^2 + |C|"),
         ("energy", "E = m c^3"),
+        ("line", "a X"),
         ("squares", "1"),
     ],
 )
@@ -163,6 +166,13 @@ def test_unreadable_text_gets_its_position(judge):
         r"$\oint_C F \, dr$",
         r"$\ce{H2O}$",
         "$a$ or $b$",
+        r"$P(A|B) = \frac{P(B|A) P(A)}{P(B)}$",
+        "$E[X^2] - E[X]^2$",
+        r"$F\left(b\right) - F\left(a\right)$",
+        "$f(x + h) - f(x + 1)$",
+        r"$v = \frac{dx}{dt}$",
+        r"$v = \frac{\Delta x}{\Delta t}$",
+        r"$\vec L = \vec r \times \vec p$",
     ],
 )
 def test_typing_is_offered_only_for_one_readable_formula(judge_of, answer):

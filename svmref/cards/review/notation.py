@@ -8,7 +8,8 @@ from svmref.cards.card import Card, Formula
 from svmref.symbolic.setting import STANDARD, Setting
 from svmref.symbolic.syntax.vocabulary import GREEK
 
-_FREE_Y = "\N{MATHEMATICAL ITALIC SMALL Y}"
+# To the prover y is always ±1 and X the data, so italic letters stand in for them.
+_FREE = {"y": "\N{MATHEMATICAL ITALIC SMALL Y}", "X": "\N{MATHEMATICAL ITALIC CAPITAL X}"}
 _KERNEL = Setting(kernel="general")
 _USES_KERNEL = re.compile(r"\\(?:var)?phi|\\kappa|\bk\s*\(|(?<![A-Za-z\\])K(?![A-Za-z])")
 _ABOUT_SVMS = re.compile(
@@ -16,7 +17,15 @@ _ABOUT_SVMS = re.compile(
 )
 _USES_VECTORS = re.compile(r"\\(?:sum|top|\||[lr]?Vert|langle|odot)|\|\||\^\{?T|_\{?[ij]")
 _USES_MATRICES = re.compile(r"[Mm]atri[xc]|[A-Z)]\}?\^\{?(?:T|\\top|-1)")
-_NUMBERED = re.compile(r"(\\[a-z]+|[A-Za-z])_\{?(\d)")
+_COMMAND = re.compile(r"\\([A-Za-z]+)")
+_NUMBERED = re.compile(r"(\\[a-z]+|[A-Za-z])(?<!\\log)_\{?(\d)")
+_LOOKS_LIKE_A_PRODUCT = re.compile(
+    r"""[^\W\d_]\s*(?:\[|\([^()+-]*[()])|[fgh]\s*\(  # E[X], P(A), f(x + h); but not n(n + 1)
+    |(?<![A-Za-z])d(?:\^\{?\d\}?\s*)?[A-Za-z]|[Δ∂]  # dx, Δx
+    |[A-Za-z}]\s*×(?!\s*\d)  # a cross product
+    |\^\{?\d?[-+](?![\w(\s])  # an ion""",
+    re.VERBOSE,
+)
 _FUNCTION_NAME = re.compile(r"([A-Za-z])'*\([\w\s,\\]+\)\s*=")
 
 
@@ -27,8 +36,17 @@ def settings_for(card: Card, formula: Formula) -> Iterator[Setting]:
         if _USES_KERNEL.search(formula.tex):
             yield _KERNEL  # where xᵢ·xⱼ does not pass for k(xᵢ, xⱼ)
         yield STANDARD
-    if not _USES_MATRICES.search(words):  # read as numbers they would commute
+    # Read as numbers, matrices would commute, and E[X²] − E[X]² would be proved to be 0.
+    if not _USES_MATRICES.search(words) and not _looks_like_a_product(formula.tex):
         yield _any_subject(formula.tex)
+
+
+def _looks_like_a_product(tex: str) -> bool:
+    """Whether the formula has notation that the prover would take for a product of numbers."""
+    name = _FUNCTION_NAME.match(tex)
+    signs = dict.fromkeys(GREEK, "z") | {"Delta": "Δ", "partial": "∂", "times": "×", "left": ""}
+    plain = _COMMAND.sub(lambda found: signs.get(found[1], "#"), tex[name.end() if name else 0 :])
+    return bool(_LOOKS_LIKE_A_PRODUCT.search(plain))
 
 
 def _any_subject(tex: str) -> Setting:
@@ -41,6 +59,6 @@ def _any_subject(tex: str) -> Setting:
         shapes |= {f"{letter}_{number}": "" for letter, number in _NUMBERED.findall(tex)}
     if function := _FUNCTION_NAME.match(tex):  # the g of g(x) = x² is not a factor
         shapes.pop(function[1], None)
-    # To the prover y is always ±1, so an italic letter stands in for it.
-    shapes[_FREE_Y] = shapes.pop("y", "")
-    return Setting(symbols=shapes, aliases={"y": _FREE_Y})
+    for letter, free in _FREE.items():
+        shapes[free] = shapes.pop(letter, "")
+    return Setting(symbols=shapes, aliases=_FREE)
