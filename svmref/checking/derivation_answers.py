@@ -8,6 +8,7 @@ from svmref.checking.derivation import DerivationTask
 from svmref.checking.derivation_steps import (
     Step,
     conclusion,
+    is_aside,
     own_definitions,
     side_steps,
     steps_to_formula,
@@ -45,7 +46,10 @@ class Answer(ABC):
         constraints = last.constraints if isinstance(last, Problem) else ()
         self.definitions = own_definitions(self.task, [*chains, *constraints])
         self.context = context_of(self.task.setting).assuming(self.definitions)
-        self.working = context_of(self.task.working_setting).assuming(self.definitions)
+        # The student's meaning of a letter replaces the task's, which it might contradict.
+        setting, own = self.task.setting, {n for c in self.definitions for n in c.sides[0].names}
+        kept = [text for text in self.task.working if own.isdisjoint(read(text, setting).names)]
+        self.working = context_of(setting.assuming(*kept)).assuming(self.definitions)
         self.split()
 
     @abstractmethod
@@ -92,7 +96,12 @@ class Answer(ABC):
 class FormulaAnswer(Answer):
     def split(self) -> None:
         chains = self.stated([chain for line in self.lines for chain in self.chains_of(line)])
-        self.chains = [without_label(self.task, chain) for chain in chains]
+        self.chains = [
+            replace(chain, joint="WHERE")
+            if len(chains) > 1 and is_aside(self.task, chain)
+            else without_label(self.task, chain)
+            for chain in chains
+        ]
         closing = [chain for chain in self.chains if chain.joint != "WHERE"]
         if not closing or set(closing[-1].relations) - {"="}:
             raise WrongKindError("End with a formula, or with a chain of equal formulas.")

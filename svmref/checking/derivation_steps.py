@@ -9,6 +9,7 @@ from svmref.symbolic.equality import check_link, proves_equal, proves_implied
 from svmref.symbolic.proving.context import Context, context_of
 from svmref.symbolic.reading.formulas import Chain, Formula
 from svmref.symbolic.reading.reader import read
+from svmref.symbolic.setting import ABBREVIATIONS
 from svmref.symbolic.syntax.typesetting import typeset_relation
 from svmref.symbolic.verdicts import Comparison, Verdict
 
@@ -24,14 +25,42 @@ class Step:
 
 
 def own_definitions(task: DerivationTask, chains: Sequence[Chain]) -> list[Chain]:
-    """The lines such as `Q_ij = ...` in which the student defines a symbol of their own."""
-    return [
-        chain
-        for chain in chains
-        if chain.relations == ("=",)
-        and chain.sides[0].is_symbol
-        and chain.sides[0].names <= set(task.own_names)
-    ]
+    """The lines such as `Q_ij = ...` in which the student defines a symbol of their own.
+
+    These are assumed, so they must say nothing about any other symbol. A second or a circular
+    definition would, and so would one that may divide by zero. Those are checked as steps.
+    """
+    context = context_of(task.setting)
+    found = []
+    for chain in chains:
+        if _introduced(chain) in task.own_names:
+            symbol, body = chain.sides[:2]
+            wider = context.assuming([Chain((symbol, replace(body, guards=())), ("=",))])
+            if len(wider.definitions) > len(context.definitions):
+                context = wider
+                found.append(replace(chain, sides=(symbol, body), relations=("=",)))
+    return [chain for chain in found if _always_has_a_value(chain.sides[1], context)]
+
+
+def _introduced(chain: Chain) -> str | None:
+    """The lone symbol on the left of an equation."""
+    first = chain.sides[0]
+    is_lone = chain.relations[:1] == ("=",) and first.is_symbol and len(first.names) == 1
+    return min(first.names) if is_lone else None
+
+
+def _always_has_a_value(formula: Formula, context: Context) -> bool:
+    return not formula.guards or proves_equal(formula, replace(formula, guards=()), context)
+
+
+def is_aside(task: DerivationTask, chain: Chain) -> bool:
+    """Whether a line is a remark on the answer: a condition, or what a symbol stands for."""
+    if chain.joint == "WHERE" or _introduced(chain) in task.own_names:
+        return True
+    if _introduced(chain) in ABBREVIATIONS:
+        return proves_equal(chain.sides[0], chain.sides[1], context_of(task.setting))
+    is_condition = any(sign != "=" or right.expr == 0 for _, sign, right in chain.links)
+    return is_condition and chain.joint in ("COMMA", "AND")
 
 
 def without_label(task: DerivationTask, chain: Chain) -> Chain:
@@ -88,7 +117,9 @@ def side_steps(
     start = read(task.start, task.setting).latex if task.start else ""
     elsewhere = " ".join([start, *(other.latex for other in chains if other is not chain)])
     rewrites = len({side.latex for side in chain.sides}) > 1 or bool(chain.name)
-    if not (rewrites and any(side.names and side.latex in elsewhere for side in chain.sides)):
+    is_used = any(side.names and side.latex in elsewhere for side in chain.sides)
+    explains_a_symbol = chain.joint == "WHERE" and chain.sides[0].is_symbol
+    if not (rewrites and (is_used or explains_a_symbol)):
         yield Step(chain.latex, UNRELATED)
 
 

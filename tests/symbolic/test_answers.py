@@ -54,6 +54,7 @@ def test_what_could_mean_something_else_is_refused(text, misreading):
     [
         (r"\alpha' (K \odot y y') \alpha", r"\alpha^T Q \alpha"),
         ("w @ x.T", "w^T x"),
+        ("wTx + x_iTx_j", "w^T x + K_{ij}"),
         (r"\sum_{i=2}^N \sum_{j=1}^{i-1} \alpha_i \xi_j", r"\sum_{j<i} \alpha_i \xi_j"),
         (r"\sum_{i,j} [i \ne j] K_{ij}", r"\sum_{i,j} K_{ij} - \sum_i K_{ii}"),
         (r"\sum_i \mathbb{1}\{\xi_i > 1\}", r"\sum_{i: \xi_i > 1} 1"),

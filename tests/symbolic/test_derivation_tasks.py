@@ -12,6 +12,7 @@ from tests.symbolic.course import TASKS
 PAIRS = r"\sum_{i,j} \alpha_i \alpha_j y_i y_j x_i^T x_j"
 DUAL = rf"\sum_i \alpha_i - \frac12 {PAIRS}"
 LAGRANGIAN = r"\frac12 \|w\|^2 - \sum_i \alpha_i (y_i (w^T x_i + b) - 1)"
+PAIR_STEP = "(E_i - E_j) / (K_{ii} + K_{jj} - 2 K_{ij})"
 SEPARATED = r"\text{ s.t. } y_i (w^T x_i + b) \ge 1"
 
 
@@ -198,3 +199,45 @@ def test_an_entry_of_a_sympy_matrix_product_crosses_the_seam():
     D, b = sympy.Symbol("D", integer=True), sympy.Symbol("b")
     w, x = sympy.MatrixSymbol("w", D, 1), sympy.MatrixSymbol("x", D, 1)
     assert TASKS["distance"].judge(abs((w.T * x)[0, 0] + b) / sympy.sqrt((w.T * w)[0, 0])).passed
+
+
+@pytest.mark.parametrize(
+    ("name", "answer"),
+    [
+        ("hard_dual", r"\sum_i \alpha_i \text{ where } Q_{ij} = 0, Q_{ij} = x_i^T x_j"),
+        ("hard_dual", r"\sum_i \alpha_i \text{ where } Q_{ij} = Q_{ij} + x_i^T x_j"),
+        ("hard_dual", r"\sum_i \alpha_i \text{ where } Q_{ij} = H_{ij} + K_{ij}, H = Q"),
+        ("hard_dual", rf"{DUAL} \alpha_1 / \alpha_1 \text{{ where }} Q_{{ij}} = 1 / \alpha_i"),
+        ("hard_dual", rf"{DUAL} \text{{ where }} Q_{{ij}} = K_{{ij}} = 0"),
+        ("smo_optimum", r"\alpha_j \text{ where } \eta = 0, \eta = E_i - E_j"),
+        ("smo_optimum", [f"t = y_j {PAIR_STEP}", r"\alpha_j + y_j t = \alpha_j + t"]),
+    ],
+)
+def test_a_definition_brings_in_no_hypothesis(name, answer):
+    assert not judge(name, answer).passed
+
+
+@pytest.mark.parametrize("joint", [",", r"\text{ where }"])
+@pytest.mark.parametrize(
+    ("name", "answer", "true", "false"),
+    [
+        ("hard_lagrangian", LAGRANGIAN, r"\alpha_i \ge 0", r"\alpha_i \le 0"),
+        ("hard_lagrangian", r"\frac12 \|w\|^2 + \sum_i \alpha_i (1 - m_i)", "m_i = y_i (w^T x_i + b)", "m_i = w^T x_i + b"),
+        ("hard_dual", DUAL, r"\sum_i \alpha_i y_i = 0", r"\sum_i \alpha_i = 0"),
+        ("hard_dual", DUAL.replace("x_i^T x_j", "K_{ij}"), "K = X X^T", "K_{ij} = x_i^T x_i"),
+        ("hard_dual", r"\sum_i \alpha_i - \frac12 \alpha^T Q \alpha", "Q = Y K Y, K = X X^T", "Q = Y K Y, Q = K"),
+        ("hard_dual", r"\sum_i \alpha_i - \frac12 \alpha^T Q \alpha", "Q = Y K Y = Y X X^T Y", "Q = Y K Y = K"),
+        ("distance", r"|w^T x + b| / \|w\|", r"w \ne 0", "b > 0"),
+    ],
+)  # fmt: skip
+def test_a_remark_after_the_answer_need_only_be_true(name, answer, true, false, joint):
+    outcome = judge(name, f"{answer} {joint} {true}")
+    assert outcome.passed, outcome.message
+    assert not judge(name, f"{answer} {joint} {false}").passed
+
+
+def test_an_abbreviation_may_be_spelled_out_before_or_after():
+    hinge = r"\frac12 \|w\|^2 + C \sum_i \max(0, 1 - m_i)"
+    assert judge("hinge_objective", ["m_i = y_i (w^T x_i + b)", hinge]).passed
+    with_f = hinge.replace("- m_i", "- y_i f(x_i)")
+    assert judge("hinge_objective", rf"{with_f} \text{{ where }} f(x) = w^T x + b").passed

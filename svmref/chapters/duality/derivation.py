@@ -24,6 +24,7 @@ HARD_LAGRANGIAN = DerivationTask(
         "Add one multiplier times one g for each point. A broken constraint must raise the total.",
     ),
     reference=_HARD_LAGRANGIAN,
+    working=(r"\alpha_i \ge 0",),
     cards=("hard-lagrangian",),
     mistakes=(
         Mistake(

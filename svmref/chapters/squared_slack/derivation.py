@@ -55,6 +55,7 @@ SQUARED_LAGRANGIAN = DerivationTask(
         "Start from the whole objective, and add one multiplier times one g for each point.",
     ),
     reference=f"{_SQUARED_COST} - {_PRICED_CONSTRAINTS}",
+    working=(r"\alpha_i \ge 0",),
     cards=("squared-lagrangian",),
     mistakes=(
         Mistake(
@@ -110,7 +111,7 @@ SLACK_FROM_ALPHA = DerivationTask(
     setting=Setting(
         given=(r"\partial L / \partial \xi_i = C \xi_i - \alpha_i",), symbols={"d/dxi": "N"}
     ),
-    working=(r"\xi_i = \alpha_i / C",),
+    working=(r"\xi_i = \alpha_i / C", r"\alpha_i \ge 0"),
     subject="xi",
     form=Form("Give the slack in terms of its multiplier and C.", without=("xi", "d/dxi")),
     cards=("squared-slack-from-alpha",),

@@ -81,7 +81,9 @@ def _letters(run: str, in_text: bool, offset: int) -> Iterator[tuple[str, str, i
         yield *WORDS.get(run, ("NAME", run)), offset
         return
     for part in _WORD_OR_LETTER.finditer(run):
-        yield *WORDS.get(part[0], ("NAME", part[0])), offset + part.start()
+        is_transpose = part[0] == "T" and 0 < part.start() < len(run) - 1  # wTx
+        kind = "TAG" if is_transpose else "NAME"
+        yield *WORDS.get(part[0], (kind, part[0])), offset + part.start()
 
 
 def _command(slashes: int, name: str, at: int) -> Iterator[tuple[str, str, int]]:
