@@ -22,6 +22,8 @@ def _with_least_margins(rng: Generator, least: tuple[float, ...]) -> Iterator[Ca
     ):
         y, (w, b) = samples.labels(rng, n), samples.hyperplane(rng, d)
         m = max(smallest, -0.5) + samples.pick(rng, (0.25, 0.75, 1, 2, 3.5), n)
+        if smallest < 0:
+            m[place - 1] = -0.25  # a second point on the wrong side, but not the worst
         m[place], y = smallest, y * label * y[place]
         yield Case(samples.points_scoring(rng, y * m, w, b), y, w, b)
 
@@ -34,7 +36,7 @@ GEOMETRIC_MARGIN = CodeTask(
         "Turn each such product into a length, as you did for `distances`, but keep its sign.",
         "The classifier is only as safe as its worst point.",
     ),
-    cases=lambda rng: _with_least_margins(rng, (0.5, -2, 12, -1.5, 0.25)),
+    cases=lambda rng: _with_least_margins(rng, (0.5, -2, 12, -1.5, 0.25, 0)),
     solution=margins.geometric_margin,
     off_limits=(*CodeTask.off_limits, "svmref.margins.geometric_margins"),
     mistakes=(

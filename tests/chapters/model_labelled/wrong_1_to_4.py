@@ -44,6 +44,8 @@ WRONG = {
         lambda X, y, w, b: np.min(y[:, None] * (X @ w + b)) / norm(w),
         lambda X, y, w, b: min(1, *(y * (X @ w + b) / norm(w))),
         lambda X, y, w, b: min((y * (X @ w + b))[1:]) / norm(w),
+        lambda X, y, w, b: min(m for m in y * (X @ w + b) if m) / norm(w),
+        lambda X, y, w, b: min(y * (X @ w + b), key=lambda m: max(m, 0)) / norm(w),
     ],
     "canonical_scaling": [
         lambda X, y, w, b: (
