@@ -25,6 +25,7 @@ CARDS = {
     "energy": ("Physics", "What is the rest energy?", "E = m c^2"),
     "speed": ("Physics", "Speed under constant acceleration?", "v = v_0 + a t"),
     "line": ("Statistics", "A linear model?", "Y = a X + b"),
+    "gradient": ("Geometry", "A line's slope?", r"\frac{y_2 - y_1}{X_2 - X_1}"),
     "triangular": ("Sums", "The sum of 1 to n?", r"\frac{n(n + 1)}{2}"),
     "length": ("Geometry", "The length of a vector?", r"\|x\| = \sqrt{x^T x}"),
     "squares": ("Statistics", "The mean square?", r"\frac{1}{n} \sum_{i=1}^n y_i^2"),
@@ -107,6 +108,7 @@ def test_a_right_answer_is_proved_in_any_notation_with_or_without_its_name(judge
         ("function", "x^2 + |C|"),
         ("energy", "E = m c^3"),
         ("line", "a X"),
+        ("gradient", "(y_2 + y_1) / (X_2 - X_1)"),
         ("squares", "1"),
     ],
 )

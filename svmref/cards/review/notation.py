@@ -56,7 +56,8 @@ def _any_subject(tex: str) -> Setting:
         lists = re.findall(r"(?<![A-Za-z])([A-Za-z]+)_\{?[ij]", tex) or "uvwxyz"
         shapes = {name: "N" * (name in lists) for name in shapes.keys() - set("ijkNnDT")}
     else:
-        shapes |= {f"{letter}_{number}": "" for letter, number in _NUMBERED.findall(tex)}
+        numbered = _NUMBERED.findall(tex)
+        shapes |= {f"{_FREE.get(letter, letter)}_{number}": "" for letter, number in numbered}
     if function := _FUNCTION_NAME.match(tex):  # the g of g(x) = x² is not a factor
         shapes.pop(function[1], None)
     for letter, free in _FREE.items():
