@@ -143,6 +143,7 @@ def test_grades_never_replace_the_students(roster):
         (b"\0\1\2", "not a text file"),
         ("student,grade\na,\nB, Student,3\n", "csv:3: this row has 3 cells"),
         ("Student,ID,SIS User ID,01-margins (70)\nA,1,2,\n", "which column is for 04-duality"),
+        ("Student,ID,SIS User ID,HW 6: Kernels (70)\nA,1,2,\n", "which column is for 04-duality"),
         (MOODLE.replace('"Maximum Grade"', "Scale"), "on a scale"),
     ],
 )

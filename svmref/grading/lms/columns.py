@@ -4,6 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
+from svmref.chapters import CHAPTERS
 from svmref.errors import InputError
 from svmref.grading.lms.origin import Lms
 from svmref.grading.lms.table import Row, number
@@ -98,6 +99,10 @@ def _mentions(title: str, assignment: str) -> bool:
     return f" {topic} " in f" {words(title)} "
 
 
+def _has_topic(title: str) -> bool:
+    return any(_mentions(title, chapter) for chapter in CHAPTERS)
+
+
 def _grade_column(
     header: Row, candidates: dict[int, str], assignment: str, asked: str | None
 ) -> int:
@@ -117,7 +122,7 @@ def _grade_column(
         fitting = (
             [column for column, title in free.items() if words(title) == words(assignment)]
             or [column for column, title in free.items() if _mentions(title, assignment)]
-            or (list(free) if len(candidates) == 1 else [])
+            or [c for c, title in free.items() if len(candidates) == 1 and not _has_topic(title)]
         )
         problem = f"does not show which column is for {assignment}"
     if len(fitting) == 1:
