@@ -227,6 +227,8 @@ def test_a_definition_brings_in_no_hypothesis(name, answer):
         ("hard_dual", DUAL.replace("x_i^T x_j", "K_{ij}"), "K = X X^T", "K_{ij} = x_i^T x_i"),
         ("hard_dual", r"\sum_i \alpha_i - \frac12 \alpha^T Q \alpha", "Q = Y K Y, K = X X^T", "Q = Y K Y, Q = K"),
         ("hard_dual", r"\sum_i \alpha_i - \frac12 \alpha^T Q \alpha", "Q = Y K Y = Y X X^T Y", "Q = Y K Y = K"),
+        ("w_from_alpha", r"w = \sum_i \alpha_i y_i x_i", r"\sum_i \alpha_i y_i = 0", r"\sum_i \alpha_i = 0"),
+        ("hadamard_dual", r"1^T \alpha - \frac12 \alpha^T Y K Y \alpha", r"y^T \alpha = 0, 0 \le \alpha \le C", r"\alpha \ge C"),
         ("distance", r"|w^T x + b| / \|w\|", r"w \ne 0", "b > 0"),
     ],
 )  # fmt: skip

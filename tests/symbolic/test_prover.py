@@ -72,6 +72,7 @@ def test_true_claims_are_proved(claim, setting):
         (r"\|w\|^2 > 0", STANDARD),
         (r"w = b", STANDARD),
         (r"y^2 = 1", Setting(symbols={"y": ""})),
+        (r"X^2 = 2 X", Setting(symbols={"X": ""})),
         (r"\|x - x^*\|^2 = 0", Setting(symbols={"x^*": "D"})),
         (r"\sum_i \alpha_i y_i K_{ii} = 0", STATIONARY),
         (r"b = y_j - w^T x_j", ON_MARGIN),

@@ -85,7 +85,7 @@ W_FROM_ALPHA = DerivationTask(
         given=(r"\alpha_i \ge 0", r"\nabla_w L = w - \sum_i \alpha_i y_i x_i"),
         symbols={"d/dw": "D"},
     ),
-    working=(W_FROM_ALPHA_HOLDS,),
+    working=(W_FROM_ALPHA_HOLDS, BALANCED),
     subject="w",
     form=Form("Give w in terms of the multipliers and the data.", without=("w", "d/dw")),
     cards=("w-from-alpha",),

@@ -8,7 +8,7 @@ import numpy as np
 from svmref import kernels
 from svmref.arrays import Labels, Matrix, Vector
 from svmref.chapters import pictures
-from svmref.chapters.pieces import OWN_MATRICES, PRIMAL_VARIABLES
+from svmref.chapters.pieces import BALANCED, OWN_MATRICES, PRIMAL_VARIABLES
 from svmref.checking.choice import ChoiceTask
 from svmref.checking.derivation import DerivationTask, Form
 from svmref.checking.dice import Dice
@@ -28,6 +28,7 @@ HADAMARD_DUAL = DerivationTask(
     ),
     reference=rf"\mathbf{{1}}^T \alpha - \frac12 {_SIGNED}^T K {_SIGNED}",
     setting=Setting(kernel="general", given=(r"\alpha_i \ge 0",), symbols=OWN_MATRICES),
+    working=(BALANCED, r"\alpha_i \le C"),
     start=_KERNEL_DUAL,
     sense="max",
     own_names=tuple(OWN_MATRICES),

@@ -103,7 +103,7 @@ def _shown_values(exprs: list[Expr], point: Point, indices: Indices) -> dict[str
     values |= {k: str(n) for k, n in (point.fixed_indices | indices).items() if len(k) == 1}
     for name in names:
         shape = [size_at(size, point) for size in context.shape_of(name)]
-        if name in ("X", "phi(X)"):
+        if shape and name in ("X", "phi(X)"):
             for i in range(1, shape[0] + 1):
                 values[_pretty(name).replace("X", f"x_{i}")] = _array(name, (i,), shape[1:], point)
         else:
