@@ -153,6 +153,8 @@ def test_blackboard_in_another_language_and_without_receipts(course):
         ([f"{TASK}/a.ipynb"], ["a"]),
         ([f"class/a/{NOTEBOOK}", "class/a/draft.ipynb"], ["a"]),
         ([f"a/{NOTEBOOK}", "a/05-bias.ipynb", f"a/{TASK}-Copy1.ipynb", "a/Untitled2.ipynb"], ["a"]),
+        ([f"a/{NOTEBOOK}", f"a/{TASK}-old.ipynb", f"a/{TASK} v2.ipynb", "a/scratch.ipynb"], ["a"]),
+        ([f"class/{NOTEBOOK}", "class/1.ipynb", "class/2.ipynb"], [TASK, "1", "2"]),
         ([f"class/{NOTEBOOK}", "class/a.ipynb", f"class/{TASK}-b.ipynb"], [TASK, "a", "b"]),
         ([f"class/{NOTEBOOK}", "class/a/x.ipynb", "class/b/x.ipynb"], [TASK, "a", "b"]),
         ([f"submitted/a/{TASK}/{NOTEBOOK}"], ["a"]),
@@ -185,6 +187,13 @@ def test_a_folder_in_nbgrader_s_layout_keeps_its_times_and_follows_no_link(cours
     imported = import_submissions(inbox, course.folder, TASK)
     assert course.files() == {f"a/{NOTEBOOK}": "a", "a/timestamp.txt": time, f"b/{NOTEBOOK}": "b"}
     assert "c.ipynb" in imported.remarks[0]
+
+
+def test_the_time_is_kept_when_the_notebook_is_in_a_folder_of_its_own(course):
+    time = "2026-10-01 09:30:00 UTC"
+    files = {f"work/{NOTEBOOK}": "", "timestamp.txt": time, "work/timestamp.txt": "2020-01-01"}
+    course.take({f"{s}/{TASK}/{name}": text for s in "ab" for name, text in files.items()})
+    assert course.files()["a/timestamp.txt"] == time
 
 
 def test_importing_again_destroys_nothing(course):

@@ -25,7 +25,12 @@ _CANVAS = re.compile(
     r"(?P<prefix>(?:(?P<name>.*?)_)??(?P<late>(?:LATE|late)_)?(?P<id>anon_[^\W_]+|(?<=_)\d+)_"
     r"(?:(?P<upload>[1-9]\d*)_|(?=(?:text|link)\.html$)))(?P<file>.+)"
 )
-_COPY_AND_SUFFIX = re.compile(r"(-Copy\d+| ?\(\d+\)|(?<=Untitled)\d+)*\.ipynb$")
+# What people call their own copies and side files, as against a classmate's name.
+_WORKING_NAME = re.compile(
+    rf"(?:\(\d+\)|[\W_]|{'|'.join(CHAPTERS)}|ipynb|v\d+"
+    r"|(?:untitled|copy|old|new|final|backup|draft|scratch|tests?|solutions?) ?\d*)*+",
+    re.IGNORECASE,
+)
 
 
 @dataclass
@@ -163,7 +168,8 @@ def _plain(entries: list[Entry], assignment: str) -> Iterator[Attempt]:
         # In nbgrader's layout, a student's folder holds a folder for each assignment.
         meant = [entry for entry in own if assignment in entry.parts[depth + 1 : -1]] or own
         attempt = Attempt(Origin(Lms.PLAIN, student), student, max(e.modified for e in meant))
-        files = [("/".join(e.parts[depth + 1 :]) or e.parts[-1], e) for e in meant]
+        paths = ("/".join(e.parts[depth + 1 :]) or e.parts[-1] for e in meant)
+        files = [(p.removeprefix(f"{assignment}/"), e) for p, e in zip(paths, meant, strict=True)]
         yield replace(attempt, files=files, others=[entry for entry in own if entry not in meant])
 
 
@@ -173,8 +179,7 @@ def _wrapping_folders(work: list[Entry], assignment: str) -> int:
     depth = len(shared)
     inside = {entry.parts[depth] for entry in work}
     # Someone in a class will have kept the notebook's name, so see whether others bear a person's.
-    people = {_COPY_AND_SUFFIX.sub("", name) for name in inside}
-    people -= {assignment, "Untitled", *CHAPTERS}
+    people = [name for name in inside if not _WORKING_NAME.fullmatch(name.replace(assignment, ""))]
     one_student = len(work) == 1 or (f"{assignment}.ipynb" in inside and len(people) < 2)
     if depth and one_student and shared != [assignment]:
         depth -= 2 if shared[-1] == assignment else 1

@@ -245,7 +245,9 @@ def _seen_from_the_notebook(files: list[tuple[str, Entry]]) -> list[tuple[str, E
     """The uppermost notebook's folder becomes the top, so that its helpers and data are found."""
     work = [path for path, _ in files if ".ipynb" in path.lower()]
     top = "".join(min(work, key=lambda path: path.count("/"), default="").rpartition("/")[:2])
-    return [(path.removeprefix(top), entry) for path, entry in files]
+    # A time that lies beside the notebook must not displace the one above it, which is nbgrader's.
+    stays = top + TIMESTAMP if TIMESTAMP in dict(files) else None
+    return [(path if path == stays else path.removeprefix(top), entry) for path, entry in files]
 
 
 def _zipped_work(content: bytes, name: str) -> Iterator[tuple[str, bytes]]:
