@@ -130,7 +130,7 @@ def _grade(
         print(*publish(course, name, batch.results(), roster, settings.submitted), sep="\n")
         for path in batch.unreleased_edits():
             print(
-                f"The points or questions in {path} are not those that were graded. To use them, "
+                f"The points, questions or tests in {path} are not those graded. To use them, "
                 f"run `nbgrader generate_assignment {name} --force` in the course, and grade again."
             )
     return FAILED if statuses[Status.FAILED] else DONE

@@ -23,6 +23,7 @@ from svmref.grading.results import Graded, Result, ResultStore, Status
 from svmref.grading.settings import Settings
 from svmref.grading.workers import Job, Workers
 from svmref.running.limits import Limits
+from svmref.running.matching import same_text
 from svmref.running.reading import encodable
 from svmref.running.template import Template, read_template
 from svmref.textfiles import read_text
@@ -47,11 +48,12 @@ class Batch:
         self.submitted = [student for student in self._students if self._folder(student).is_dir()]
 
     def unreleased_edits(self) -> Iterator[Path]:
-        """Source notebooks whose questions or points are not those that will be graded."""
+        """Source notebooks whose questions, tests or points are not those that will be graded."""
         for template in self._assignment.templates:
             path = self._settings.source / self._assignment.name / f"{template.name}.ipynb"
             with suppress(InputError, ValueError, TypeError):  # grading needs no source
-                if _points(read_template(path)) != _points(template):
+                source = read_template(path)
+                if _points(source) != _points(template) or _has_other_tests(source, template):
                     yield path
 
     def changed(self, force: bool) -> list[Job]:
@@ -117,6 +119,14 @@ class Batch:
 
 def _points(template: Template) -> dict[str, float]:
     return {cell.grade_id: cell.points for cell in template.cells if cell.has_points}
+
+
+def _has_other_tests(source: Template, released: Template) -> bool:
+    return any(
+        not same_text(cell.source, released.locked_sources.get(cell.grade_id, cell.source))
+        for cell in source.cells
+        if cell.is_test and "AUTOTEST" not in cell.source  # which nbgrader writes out on release
+    )
 
 
 def _timestamp(folder: Path) -> datetime | None:

@@ -6,7 +6,7 @@ totals with each row.
 
 import contextlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -126,7 +126,7 @@ class Gradebook:
             return result
         return replace(
             result,
-            marks=tuple(_with_manual_mark(mark, entry) for mark in result.marks),
+            marks=tuple(_with_manual_marks(result.marks, entry)),
             late=result.late or self._seconds_late(entry.submission) > 0,
             late_penalty=sum(row.late_submission_penalty or 0 for row in entry.notebooks.values()),
         )
@@ -246,16 +246,17 @@ def _as_stored(cell: Cell, stored: dict[str, Any], points: dict[str, float]) -> 
     return replace(cell, metadata={**cell.metadata, "nbgrader": grading})
 
 
-def _with_manual_mark(mark: Mark, entry: _Entry) -> Mark:
-    grade = entry.grades[mark.notebook, mark.name]
+def _with_manual_marks(marks: Sequence[Mark], entry: _Entry) -> Iterator[Mark]:
     # In Formgrader a comment is written on the answer's cell, and a task's marks on its check.
-    names = ((mark.notebook, name) for name in (mark.name, *mark.answer_cells))
-    written = {
-        name: entry.comments[name].manual_comment for name in names if name in entry.comments
-    }
-    return replace(
-        mark,
-        manual_score=grade.manual_score,
-        extra_credit=grade.extra_credit or 0.0,
-        comment="\n".join(filter(None, written.values())),
-    )
+    cells = [[(mark.notebook, name) for name in (mark.name, *mark.answer_cells)] for mark in marks]
+    if cells:  # a comment on a cell that leads to no mark, such as the key's, goes first
+        cells[0][:0] = sorted(entry.comments.keys() - {name for names in cells for name in names})
+    for mark, names in zip(marks, cells, strict=True):
+        grade = entry.grades[mark.notebook, mark.name]
+        written = {n: entry.comments[n].manual_comment for n in names if n in entry.comments}
+        yield replace(
+            mark,
+            manual_score=grade.manual_score,
+            extra_credit=grade.extra_credit or 0.0,
+            comment="\n".join(filter(None, written.values())),
+        )

@@ -1,7 +1,7 @@
 """Grades one student's submission. It touches neither the gradebook nor any other file."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -15,11 +15,11 @@ from svmref.errors import InputError
 from svmref.grading.assignment import Assignment
 from svmref.grading.autograded import as_notebook_file
 from svmref.grading.results import Graded, Mark, Result, Status
-from svmref.grading.submission import Found, find_notebook, load_files, other_files
+from svmref.grading.submission import Found, find_notebook, load_files, other_files, seen_from
 from svmref.running.cells import Cell
 from svmref.running.execution import CellRun, NotebookRun, modules_worth_preloading, run_notebook
 from svmref.running.launcher import Launcher, Place
-from svmref.running.outputs import as_plain_text
+from svmref.running.outputs import Output, as_plain_text
 from svmref.running.template import Template, read_template
 
 LONGEST_ANSWER, LONGEST_OUTPUT = 20_000, 4_000
@@ -42,7 +42,8 @@ def grade_submission(
         return ungraded(assignment, student, found[0].status, notes)
 
     files, left_out = load_files(folder, other_files(folder, assignment.ignored_files))
-    place = Place(files=files | dict(assignment.files))
+    inner = next(entry.folder for entry in found if entry.notebook)
+    files = seen_from(inner, files) | dict(assignment.files)
     marks: list[Mark] = []
     incidents = [
         f"{name} was left out: the files are too many or too large." for name in left_out[:5]
@@ -56,6 +57,7 @@ def grade_submission(
                 if c.has_points
             ]
             continue
+        place = Place(files=files | _own_file(entry.notebook.cells, template))
         run = run_notebook(entry.notebook.cells, launcher, place, assignment.seed)
         written = entry.notebook.answers
         marks += _marks(run, template, written, assignment.ignored_stderr)
@@ -65,7 +67,7 @@ def grade_submission(
         key = run.key or key
         notebooks[f"{template.name}.ipynb"] = as_notebook_file(run, template)
     result = Result(student, _status(found), tuple(marks), notes, tuple(incidents), key)
-    return Graded(result, {**place.files, **notebooks}, frozenset(untouched))
+    return Graded(result, files | notebooks, frozenset(untouched))
 
 
 def ungraded(
@@ -73,6 +75,14 @@ def ungraded(
 ) -> Graded:
     marks = tuple(_unmarked(template, cell) for template, cell in assignment.graded_cells())
     return Graded(Result(student, status, marks, notes))
+
+
+def _own_file(cells: Sequence[Cell], template: Template) -> dict[str, bytes]:
+    """For an instructor's test that opens the notebook, say to count the words of an answer."""
+    if not any(".ipynb" in cell.source for cell in cells if cell.is_test):
+        return {}
+    unrun = NotebookRun([CellRun(cell) for cell in cells], None)
+    return {f"{template.name}.ipynb": as_notebook_file(unrun, template)}
 
 
 def _status(found: list[Found]) -> Status:
@@ -154,6 +164,8 @@ def _with_test_result(mark: Mark, entry: CellRun, ignored_stderr: str) -> Mark:
     errors = [
         f"{out['ename']}: {out['evalue']}".rstrip(": ") for out in entry.outputs if "ename" in out
     ]
+    if score == 0 and any(_is_warning(out, ignored_stderr) for out in entry.outputs):
+        errors.append("A warning was printed while this test ran, and that fails it.")
     output = "\n".join(filter(None, [mark.output, *(error[:300] for error in errors[:1])]))
     return replace(mark, auto_score=score, state=state.value, output=output)
 
@@ -162,18 +174,21 @@ def _nbgrader_score(entry: CellRun, ignored_stderr: str) -> float | None:
     """nbgrader's rule for a test cell. None where nbgrader would stop: a mark above the maximum."""
     points = entry.cell.points
     for output in entry.outputs:
-        if output["output_type"] == "error":
+        if output["output_type"] == "error" or _is_warning(output, ignored_stderr):
             return 0.0
-        if output.get("name") == "stderr":
-            if not (ignored_stderr and re.search(ignored_stderr, output["text"])):
-                return 0.0
-        elif output["output_type"] == "execute_result":
+        if output["output_type"] == "execute_result":
             try:
                 score = float(output["data"]["text/plain"])
             except ValueError:
                 return points
             return None if score > points else score if score >= 0 else points
     return points
+
+
+def _is_warning(output: Output, ignored_stderr: str) -> bool:
+    if output.get("name") != "stderr":
+        return False
+    return not (ignored_stderr and re.search(ignored_stderr, output["text"]))
 
 
 def _cut(text: str) -> str:

@@ -52,9 +52,10 @@ class Mark:
 
     @property
     def score(self) -> float:
-        """As nbgrader counts it: a person's mark beats the automatic one."""
+        """As nbgrader counts it: a person's mark beats the automatic one, and extra credit
+        waits until there is either."""
         given = self.auto_score if self.manual_score is None else self.manual_score
-        return (given or 0.0) + self.extra_credit
+        return 0.0 if given is None else given + self.extra_credit
 
     @property
     def undecided(self) -> bool:

@@ -29,6 +29,7 @@ class Found:
     status: Status
     notes: list[str] = field(default_factory=list)
     notebook: Repaired | None = None
+    folder: str = ""  # that it lies in, inside the submission: "week 1/"
 
 
 def files_in(folder: Path) -> Iterator[Path]:
@@ -73,6 +74,12 @@ def load_files(folder: Path, paths: Sequence[Path]) -> tuple[dict[str, bytes], l
     return loaded, left_out
 
 
+def seen_from(inner: str, files: dict[str, bytes]) -> dict[str, bytes]:
+    """The files of the folder `inner` move to the top, where a notebook in it will look."""
+    names = sorted(files, key=lambda name: name.startswith(inner))
+    return {name.removeprefix(inner): files[name] for name in names}
+
+
 def find_notebook(folder: Path, template: Template, other_names: Collection[str]) -> Found:
     """Of the notebooks that fit, the one with the most answers; then the rightly named one."""
     wanted = folder / f"{template.name}.ipynb"
@@ -97,7 +104,8 @@ def find_notebook(folder: Path, template: Template, other_names: Collection[str]
             elif name != wanted.name:
                 notes.insert(0, f"Graded “{name}”, as there is no {wanted.name} to grade.")
             status = Status.REPAIRED if notes else Status.GRADED
-            return Found(Status.PARTLY_READ if damage and best.lost else status, notes, best)
+            status = Status.PARTLY_READ if damage and best.lost else status
+            return Found(status, notes, best, "".join(name.rpartition("/")[:2]))
     names = ", ".join(_shown(path, folder) for path in files[:5])
     failure.notes = failure.notes or [
         f"No notebook for {template.name} is among the files: {names}."

@@ -32,6 +32,14 @@ assert double(1) == 2
 ### BEGIN HIDDEN TESTS
 assert double(int(open("number.txt").read())) == 7654 * 2
 ### END HIDDEN TESTS"""
+PENALTY = """
+from nbgrader.plugins import BasePlugin
+class Flat(BasePlugin):
+    def late_submission_penalty(self, student, score, seconds):
+        return {}
+c.AssignLatePenalties.plugin_class = Flat
+"""
+READS_NOTEBOOK = f"assert 'My own' + ' words' in open('{FILE}', encoding='utf-8').read()"
 MODEL = """\
 def double(x):
     "Twice x."
@@ -126,6 +134,7 @@ def adapted(empty, tmp_path_factory):
         instructors_cell("hidden", HIDDEN_TEST, grade=True, locked=True, points=2),
         instructors_cell("partial", "double(0.25) or 0", grade=True, locked=True, points=1),
         instructors_cell("noisy", "double('loud')\nNone", grade=True, locked=True, points=1),
+        instructors_cell("words", READS_NOTEBOOK, grade=True, locked=True, points=1),
         instructors_cell("essay", "Because.", "markdown", grade=True, solution=True, points=3),
         instructors_cell("style", "Be tidy.", "markdown", task=True, locked=True, points=1),
     ]
@@ -214,8 +223,10 @@ def test_the_autograded_folder_is_as_stock_nbgrader_leaves_it(ours, stock):
 
 def test_nbgraders_feedback_and_export_work_on_the_result(ours, tmp_path):
     course = shutil.copytree(ours, tmp_path / "course")
+    query(course, "UPDATE grade SET extra_credit = 0.25")  # also where there is no mark yet
     nbgrader(course, "generate_feedback", CHAPTER, "--student", "mixed", "--force")
     assert "The smallest" in feedback(course, "mixed")
+    grade(course)
     nbgrader(course, "export", "--assignment", CHAPTER)
     with (course / "grades.csv").open(encoding="utf-8") as file:
         exported = {row["student_id"]: float(row["score"]) for row in csv.DictReader(file)}
@@ -231,6 +242,40 @@ def test_feedback_shows_no_hidden_test_and_no_secret(ours):
         p for name in ("feedback", "autograded", ".svmref") for p in (ours / name).rglob("*.*")
     ]
     assert not [path for path in written if secret.encode() in path.read_bytes()]
+
+
+def test_a_test_that_fails_by_a_warning_says_so(ours):
+    assert feedback(ours, "mixed").count("A warning was printed") == 1
+    assert "A warning was printed" not in feedback(ours, "right")
+
+
+def test_a_comment_on_the_key_reaches_the_student(ours, tmp_path):
+    course = shutil.copytree(ours, tmp_path / "course")
+    cell = "cell_id IN (SELECT id FROM base_cell WHERE name = 'student_key')"
+    query(course, f"UPDATE comment SET manual_comment = 'Use your own name.' WHERE {cell}")
+    grade(course)
+    assert feedback(course, "right").count("Use your own name.") == 1
+
+
+def test_an_edited_penalty_or_hidden_test_is_noticed(ours, tmp_path):
+    course = shutil.copytree(ours, tmp_path / "course")
+    config = course / "nbgrader_config.py"
+    usual = config.read_text("utf-8")
+    for penalty in (1, 2):
+        config.write_text(usual + PENALTY.format(penalty), "utf-8")
+        assert "generate_assignment" not in grade(course)
+        assert report(course)["late"]["late_penalty"] == str(penalty)
+    source = course / "source" / CHAPTER / FILE
+    source.write_bytes(source.read_bytes().replace(b"7654 * 2", b"7654 * 3"))
+    assert "generate_assignment" in grade(course)
+
+
+def test_a_notebook_in_a_subfolder_finds_the_files_beside_it(course):
+    work = Work().solved().write("scores_answer", "from mine import scores")
+    helper = "def scores(X, w, b):\n    return X @ w + b"
+    submit(course, "a", {f"week/{FILE}": work, "week/mine.py": helper, "mine.py": ""})
+    grade(course)
+    assert float(report(course)["a"]["score"]) == TOTAL
 
 
 def test_a_second_run_grades_only_what_changed_and_keeps_manual_marks(ours, tmp_path):
