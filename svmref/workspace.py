@@ -45,7 +45,8 @@ class Layout:
 
 def default_folder() -> Path:
     """Run from inside a workspace, `svmref start` resumes it instead of nesting another."""
-    return Path() if _RECORD.is_file() else DEFAULT_FOLDER
+    known = (Path(), DEFAULT_FOLDER, *Path.cwd().parents)
+    return next((folder for folder in known if os.path.lexists(folder / _RECORD)), DEFAULT_FOLDER)
 
 
 def lay_out(folder: Path) -> Layout:

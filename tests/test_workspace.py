@@ -40,7 +40,9 @@ def test_the_command_lays_out_every_chapter_and_resumes(tmp_path, svmref_command
     assert (again.returncode, again.stderr) == (0, "")
     assert "Next, open 03-soft-margin.ipynb" in again.stdout
     assert (folder / "03-soft-margin.ipynb").read_text() == "mine"
-    assert not (folder / "svm-course").exists()
+    deeper = svmref_command("start", "--no-launch", cwd=folder / "notes")
+    assert "Next, open 03-soft-margin.ipynb" in deeper.stdout
+    assert not list(folder.rglob("svm-course"))
 
 
 def test_an_upgrade_refreshes_only_what_the_student_has_not_changed(package, tmp_path):
