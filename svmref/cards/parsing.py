@@ -11,7 +11,7 @@ from pathlib import Path
 from svmref.cards.card import Card, Kind, Notes
 from svmref.cards.formulas import record_formulas, typeable
 from svmref.cards.metadata import Label, read_metadata
-from svmref.cards.source import Source, Stretch
+from svmref.cards.source import Source, Stretch, without_asides
 from svmref.cards.syntaxes import detection
 from svmref.cards.syntaxes.entry import Blank, Entry
 from svmref.mathtext import FILLERS
@@ -38,6 +38,9 @@ def parse_notes(
     source = Source(text, file)
     metadata = read_metadata(source)
     syntax = syntax or metadata.syntax or detection.detect(source)
+    if syntax == "obsidian":
+        source.hide_asides()
+        metadata = read_metadata(source)
     entries = detection.entries(source, syntax) if syntax else []
     macros += tuple(macro for span in source.spans for macro in definitions(span.tex))
     labels = [metadata.labels.pop(source.line_of(entry.start), None) for entry in entries]
@@ -162,7 +165,7 @@ def _filled(source: Source, entry: Entry, fill: Callable[[Blank], str]) -> str:
 
 
 def _markdown(text: str, entry: Entry) -> str:
-    return (re.sub(r"\n {0,3}> ?", "\n", text) if entry.quoted else text).strip()
+    return (re.sub(r"\n {0,3}> ?", "\n", text) if entry.quoted else without_asides(text)).strip()
 
 
 def _kind(entry: Entry, face: _Face) -> Kind:

@@ -7,9 +7,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from svmref.errors import InputError
-from svmref.mathtext import FILLERS, Span, cover, find_spans
+from svmref.mathtext import FILLERS, Span, cover, find_spans, replace_spans
 
 MATHS, COMMENT = FILLERS["maths"], FILLERS["comment"]
+ASIDE = "\ue006"  # stands in for what Obsidian does not show
+
+# A %% comment %%, and the ^name that Obsidian puts after a block when something links to it.
+# A comment of several lines must end one: elsewhere, %% opens a remark or a cell and never closes.
+_ASIDES = re.compile(
+    r"%%.*?%%|%%(?:[^%]|%(?!%))*+%%(?=[ \t]*$)|(?<!\S)\^[A-Za-z0-9-]{4,}(?=[ \t]*$)", re.MULTILINE
+)
 
 _FRONT_MATTER = re.compile(
     r"\A(---|\+\+\+)[ \t]*\n(?=(?![QAC]:)[\w\"-]+[ \t]*[:=])(?P<fields>.*?)\n\1[ \t]*$",
@@ -30,6 +37,17 @@ def front_matter_end(text: str) -> int:
     return block.end() if block and not re.search(r"^[QAC]: ", block["fields"], re.M) else 0
 
 
+def asides(covered: str) -> list[Span]:
+    return [Span("comment", *aside.span(), line=0) for aside in _ASIDES.finditer(covered)]
+
+
+def without_asides(text: str) -> str:
+    """One that has a line to itself takes the line with it."""
+    if ASIDE not in text:
+        return text
+    return re.sub(rf"\n[ \t]*+{ASIDE}[ \t{ASIDE}]*+(?=\n)| ?{ASIDE}+", "", text)
+
+
 class Source:
     """Search `covered` for markup, then take the same offsets from `text`."""
 
@@ -41,6 +59,16 @@ class Source:
         self.covered = cover(body, self.spans).replace("\N{NO-BREAK SPACE}", " ")
         self._span_starts = [span.start for span in self.spans]
         self._line_ends = [end.start() for end in re.finditer("\n", text)]
+
+    def hide_asides(self) -> None:
+        """Paint them over, in `text` too. Unlike an HTML comment, an aside ends no card."""
+        found = asides(self.covered)
+        self.text, self.covered = (
+            replace_spans(each, found, lambda aside: ASIDE * (aside.end - aside.start))
+            for each in (self.text, self.covered)
+        )
+        self.spans = [span for span in self.spans if self.covered[span.start] != ASIDE]
+        self._span_starts = [span.start for span in self.spans]
 
     def __getitem__(self, stretch: Stretch) -> str:
         return self.text[stretch.start : stretch.end]
@@ -64,6 +92,6 @@ class Source:
 
     def trimmed(self, start: int, end: int) -> Stretch:
         """Without the space and the comments at either end."""
-        piece, padding = self.covered[start:end], f" \t\n{COMMENT}"
+        piece, padding = self.covered[start:end], f" \t\n{COMMENT}{ASIDE}"
         start += len(piece) - len(piece.lstrip(padding))
         return Stretch(start, start + len(piece.strip(padding)))

@@ -30,6 +30,9 @@ def run(arguments: argparse.Namespace) -> int:
     file, output = arguments.file, arguments.output
     if file.is_dir():
         raise InputError("is a folder; name one file of notes.", file)
+    if file.suffix.lower() == ".ipynb":
+        problem = "is a notebook; make notes of it first, with `jupyter nbconvert --to markdown`."
+        raise InputError(problem, file)
     if output and output.exists():
         raise InputError("exists, and may hold your edits; choose a new name.", output)
     text = read_text(file, limit=2 * MEGABYTE)

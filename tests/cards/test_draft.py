@@ -90,6 +90,27 @@ def test_each_question_gets_its_own_setting_and_answer():
         ),
         ("• Osmosis : diffusion of water", [("What is meant by “Osmosis”?", "diffusion of water")]),
         ("**Tort** - a civil wrong", [("What is meant by “Tort”?", "a civil wrong")]),
+        (
+            "Tort - a civil wrong, for which the courts will award damages\nde-facto -- in fact",
+            [
+                (
+                    "What is meant by “Tort”?",
+                    "a civil wrong, for which the courts will award damages",
+                ),
+                ("What is meant by “de-facto”?", "in fact"),
+            ],
+        ),
+        ("Which two?\nIce - cold\nSteam - hot", [("Which two?", "Ice - cold\n\nSteam - hot")]),
+        ("- bring a coat - it rains\n\nSums\nab - cd = ef\ngh - ij = kl\n9 - 10\n11 - 12", []),
+        (
+            "Q1. When?\nA1. In 1918\nQ2) Where\nA2: Paris",
+            [("When?", "In 1918"), ("Where", "Paris")],
+        ),
+        ("A4: a size of paper", [("What is meant by “A4”?", "a size of paper")]),
+        ("%% ask Sam? %%\n> [!faq]- Why?\n> So. ^k3x9qz", [("Why?", "So.")]),
+        ("%% Setup\n\nWhy?\nSo.\n\n# Next\n%% Plot", [("Why?", "So.")]),
+        ("- [ ] TODO: read it\n- [x] email: sent", []),
+        ("$$\\newcommand{\\e}{x}$$\n\nWhy?\n$\\e^2$ is.", [("Why?", "$x ^2$ is.")]),
         ("Ohm's law\n\n$$V = IR$$", [("Ohm's law: what is the formula?", "$$V = IR$$")]),
         (
             "# Gases\nThe pressure is\n$$nRT/V$$\nwhere $n$ is in moles.",
@@ -107,6 +128,24 @@ def test_latex():
     text = "\\title{Why?}\n\\begin{document}\n\\section{Energy} % Why?\n"
     text += "\\begin{equation}\nE = mc^2\n\\end{equation}\n\\end{document}"
     assert pairs(text, latex=True) == [("Energy: what is the formula?", "$$E = mc^2$$")]
+
+
+def test_latex_s_macros_and_markup_do_not_reach_the_cards():
+    text = r"""\newcommand{\vv}{\mathbf{v}}
+\begin{document}
+\textbf{Speed}: the \emph{size of $\vv$}, 100\% of~$a~b$ \\
+\begin{description}
+\item[Work] force --- times distance
+\end{description}"""
+    assert pairs(text, latex=True) == [
+        ("What is meant by “Speed”?", r"the *size of $\mathbf{v}$*, 100\% of $a~b$"),
+        ("What is meant by “Work”?", "force — times distance"),
+    ]
+
+
+def test_a_notebook_s_json_is_not_drafted(tmp_path, capsys):
+    assert main(["draft", str(write(tmp_path / "a.ipynb", '{\n"cells": []\n}'))]) == 2
+    assert "nbconvert --to markdown" in capsys.readouterr().err
 
 
 def test_a_refutation_marks_only_the_card_that_holds_its_line():
@@ -134,7 +173,7 @@ def test_every_draft_of_any_text_is_read_back_as_one_card():
     chance = random.Random(2)
     bits = ["Why?", "Derive x", "term: ", "\n", "\n", "\n\n", " ", "word", "$", "$$", "$$a$$", "- "]
     bits += [r"\[", r"\]", r"\(", r"\)", "`", "```", "A: ", "C: ", "---", "# ", "<!--", "-->", "::"]
-    bits += ["<!-- card: a -->", r"\begin{align}", r"\end{align}", "> ", "Q: "]
+    bits += ["<!-- card: a -->", r"\begin{align}", r"\end{align}", "> ", "Q: ", "%%", "ab - cd"]
     for _ in range(3000):
         text = "".join(chance.choices(bits, k=16))
         drafts = propose(text)

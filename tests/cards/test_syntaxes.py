@@ -191,6 +191,23 @@ def test_an_obsidian_blank_s_number_and_hint_are_not_its_answer(blank):
     assert sides(f"#flashcards\nIn {blank}.") == [(f"In {HIDDEN}.", "In <mark>Paris</mark>.")]
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("a::b ^k3x9qz\nc %%why?%% d::e %% f::g %%", [("a", "b"), ("c d", "e")]),
+        ("%%\n<!-- card: old -->\na::$$b$$\n\n==c==\n%%\nd::e", [("d", "e")]),
+        ("%% x %%\nWhy\n?\none\n%% x\n\ny %%\ntwo\n^k3x9qz", [("Why", "one\ntwo")]),
+        (
+            "In ==Paris== %%or ==Lyon==%% now. ^k3x9qz",
+            [(f"In {HIDDEN} now.", "In <mark>Paris</mark> now.")],
+        ),
+        ("`%%a`::`%%b` 5%%\nx::y ^2", [("`%%a`", "`%%b` 5%%"), ("x", "y ^2")]),
+    ],
+)
+def test_obsidian_s_comments_and_block_ids_are_no_part_of_a_card(text, expected):
+    assert sides(f"#flashcards\n\n{text}") == expected
+
+
 def test_heading_cards():
     text = (
         "# Title\nIntro\n## Why??\nOne\n\n```\n# no heading??\n```\n### Aside\nNo.\n## How? ??\nTwo"

@@ -2,10 +2,13 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import Literal
 
-from svmref.cards.source import MATHS, front_matter_end
+from svmref.cards.drafting.latex import prose_as_markdown
+from svmref.cards.source import MATHS, asides, front_matter_end
 from svmref.mathtext import Span, cover, find_spans, replace_spans
+from svmref.mathtext.macros import definitions, expand
 
 Kind = Literal["heading", "item", "formula", "code", "prose"]
 
@@ -14,6 +17,10 @@ _HEADING = re.compile(r"#{1,6}[ \t]+(.*)|\\(?:chapter|(?:sub)*section|paragraph)
 _RULE = re.compile(r"([-=_*])(?: ?\1){2,}$")
 _LATEX_STRUCTURE = re.compile(r"\\(?:(?:begin|end|label)\{[^}]*\}(?:\[.*\])?|maketitle|newpage)$")
 _QUESTION_OR_ANSWER = re.compile(r"\**(?:(Q|Question) ?\d*|A|Ans|Answer)\**:\**\s+")
+# "A4: a size of paper" is an answer only under a question.
+_NUMBERED_QUESTION = re.compile(r"\**(Q|Question) ?\d+\**[.)]\**\s+")
+_NUMBERED_ANSWER = re.compile(r"\**()(?:A|Ans|Answer) ?\d+\**[.):]\**\s+")
+_DASHED = re.compile(r"[^:.?!,;|=]{1,60}? --? (?=[^=]*[^\W\d]{2})[^=]+")
 _SHORTEST_WRAPPED_LINE = 50
 
 
@@ -26,6 +33,7 @@ class Piece:
     after_gap: bool  # a blank line comes before it
     bullet: str = ""  # with its indentation
     asks: bool = False  # the author wrote "Q:" before it
+    in_glossary: bool = False  # one of several "term - meaning" lines
 
     @property
     def words(self) -> str:
@@ -35,9 +43,13 @@ class Piece:
 
 def cut(text: str, latex: bool) -> list[Piece]:
     text = text.replace("\N{NO-BREAK SPACE}", " ")
+    if not latex:
+        hidden = asides(cover(text, find_spans(text)))
+        text = replace_spans(text, hidden, lambda s: "\n" * text.count("\n", s.start, s.end))
+    whole = text
     preamble = text.find("\\begin{document}") if latex else front_matter_end(text)
     text = re.sub(r".", " ", text[: max(preamble, 0)]) + text[max(preamble, 0) :]
-    spans = find_spans(text, latex=latex)
+    spans = _with_macros_written_out(find_spans(text, latex=latex), whole, latex)
     # A formula on display is a piece of its own, even in the middle of a line.
     blocks = [span for span in spans if span.display or _is_listing(text, span)]
     covered = cover(text, [span for span in spans if not span.display])
@@ -56,7 +68,7 @@ def cut(text: str, latex: bool) -> list[Piece]:
         if block := for_block.get(start):
             kind: Kind = "formula" if block.display else "code"
             body = _as_markdown(text, block)
-            pieces.append(Piece(kind, body, line, last_line, after_gap))
+            pieces += [Piece(kind, body, line, last_line, after_gap)] if body else []
             continue
         body, position = "", start
         while inline and inline[-1].start < end:
@@ -64,8 +76,30 @@ def cut(text: str, latex: bool) -> list[Piece]:
             body += _defused(text[position : span.start]) + _as_markdown(text, span)
             position = span.end
         body += _defused(text[position:end])
+        body = prose_as_markdown(body) if latex else body
         _add_line(pieces, Piece("prose", body, line, last_line, after_gap))
-    return pieces
+    return _with_glossaries(pieces)
+
+
+def _with_macros_written_out(spans: list[Span], notes: str, latex: bool) -> list[Span]:
+    """The cards go to a file that has none of the definitions."""
+    found = find_spans(notes, latex=latex)
+    places = [cover(notes, found), *(span.tex for span in found)]
+    macros = tuple(macro for place in places for macro in definitions(place))
+    return [replace(span, tex=expand(span.tex, macros)) for span in spans]
+
+
+def _with_glossaries(pieces: list[Piece]) -> list[Piece]:
+    """A hyphen parts a term from its meaning only where a neighbouring line has one too."""
+    marked: list[Piece] = []
+    for dashed, group in groupby(pieces, _is_dashed):
+        run = list(group)
+        marked += [replace(piece, in_glossary=dashed and len(run) > 1) for piece in run]
+    return marked
+
+
+def _is_dashed(piece: Piece) -> bool:
+    return piece.kind in ("prose", "item") and bool(_DASHED.fullmatch(piece.words))
 
 
 def _is_listing(text: str, span: Span) -> bool:
@@ -78,7 +112,7 @@ def _as_markdown(text: str, span: Span) -> str:
         fence = re.match(r"`{3,}|~{3,}", written)
         never_closed = fence and find_spans(f"{written}\n.")[0].end > len(written)
         return f"{written}\n{fence[0]}" if fence and never_closed else written
-    if span.kind == "comment":
+    if span.kind == "comment" or not span.tex:
         return ""
     tex = _defused("\n".join(line.strip() for line in span.tex.splitlines() if line.strip()))
     if span.display:
@@ -93,7 +127,7 @@ def _defused(prose: str) -> str:
 
 
 def _add_line(pieces: list[Piece], piece: Piece) -> None:
-    text = re.sub(r"^(?:\s*>)+ ?", "", piece.text).rstrip()
+    text = re.sub(r"^(?:\s*>)+ ?(?:\[!\w+\][+-]? *)?", "", piece.text).rstrip()
     previous = pieces[-1] if pieces and not piece.after_gap else None
     if not text.strip(" \t.,;") or _LATEX_STRUCTURE.match(text.strip()):
         return
@@ -109,7 +143,10 @@ def _add_line(pieces: list[Piece], piece: Piece) -> None:
         piece = replace(piece, kind="item", text=text[bullet.end() :], bullet=f"{indent}{mark} ")
     else:
         piece = replace(piece, text=text.strip())
-    if label := _QUESTION_OR_ANSWER.match(piece.text):
+    label = _QUESTION_OR_ANSWER.match(piece.text) or _NUMBERED_QUESTION.match(piece.text)
+    if pieces and pieces[-1].asks:
+        label = label or _NUMBERED_ANSWER.match(piece.text)
+    if label:
         piece = replace(piece, text=piece.text[label.end() :], asks=bool(label[1]))
     elif previous and _continues(previous, piece):
         pieces[-1] = replace(
@@ -139,5 +176,7 @@ def _continues(previous: Piece, piece: Piece) -> bool:
         return False
     if re.match(r"[^:]{1,40}:\s", piece.words) and ":" in previous.words:
         return False  # one definition under another
+    if _is_dashed(previous) and _is_dashed(piece):
+        return False
     dangling = re.search(r"(?:,|\b(?:the|an?|of|in|to|and|or|for|by|with|is|did))$", previous.text)
     return bool(dangling) or not piece.text[0].isupper()

@@ -78,6 +78,7 @@ def _end_of_answer(pieces: list[Piece], start: int, limit: int) -> int:
         if previous.text.endswith(":"):
             continue
         same_list = piece.kind == "item" and (previous.kind == "item" or not piece.after_gap)
+        same_list |= piece.in_glossary and not piece.after_gap
         if statements.is_title(piece) or (statements.definition(piece) and not same_list):
             return number
     return limit
@@ -90,6 +91,7 @@ def _from_statements(pieces: list[Piece], used: set[int]) -> Iterator[Draft]:
     topic = list_topic = ""
     for number, piece in enumerate(pieces):
         if number in used:
+            list_topic = ""
             continue
         titled = statements.is_title(piece)
         topic = piece.text.strip("*_ ") if titled else topic

@@ -8,9 +8,10 @@ from svmref.cards.source import MATHS
 _DEFINITION = re.compile(
     r"(?P<term>[^:.?!,;|]+?)\s*(?::(?:\*\*)?|\s[—–]|(?<=\*\*)\s+-)\s+(?P<meaning>\S.*)"
 )
+_GLOSSARY_LINE = re.compile(r"(?P<term>.+?) --? +(?P<meaning>.+)")
 _NOT_A_TERM = re.compile(
     r"""(?:notes?|nb|examples?|hint|todo|warning|tip|source|see|date|author|title|tags|proof|step
-    |remark|solution|reading|lecturer|homework|exam|due)(?:[ ]\d+|[ ]also)?$
+    |remark|solution|reading|lecturer|homework|exam|due)(?:[ ]\d+|[ ]also)?$|\[[ x]\][ ]
     |(?:so|hence|then|thus|for|if|we|it|this|there|here|in)\b|.*\b(?:is|are|that|follows)$""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -22,7 +23,8 @@ LONGEST_TERM = 6  # words
 
 def definition(piece: Piece) -> tuple[str, str] | None:
     """The two sides of "term: meaning"."""
-    found = _DEFINITION.fullmatch(piece.words) if piece.kind in ("prose", "item") else None
+    pattern = _GLOSSARY_LINE if piece.in_glossary else _DEFINITION
+    found = pattern.fullmatch(piece.words) if piece.kind in ("prose", "item") else None
     if found is None:
         return None
     term = found["term"].strip("*_ ")
@@ -38,6 +40,7 @@ def is_title(piece: Piece) -> bool:
     words = piece.words.strip("*_")
     return (
         piece.after_gap
+        and not piece.in_glossary
         and len(words.split()) <= 8
         and words[:1].isupper()
         and not re.search(rf"[.:;,?!]|{MATHS}$", words)
