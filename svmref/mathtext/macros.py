@@ -1,12 +1,14 @@
 r"""Expands an author's \newcommand, so that each formula can be read without the others."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from svmref.mathtext import LONGEST_FORMULA
+from svmref.mathtext import LONGEST_FORMULA, Span
 
 MOST_EXPANSIONS = 200  # in one formula; a macro may call itself
+MOST_MACROS = 1_000
+MOST_MACRO_OUTPUT = 500_000  # characters that macros may add to one text
 
 _DEFINITION = re.compile(
     r"""\\(?P<command>(?:re)?newcommand|providecommand|DeclareMathOperator|def)(?P<star>\*?)\s*
@@ -37,6 +39,21 @@ def group_end(text: str, brace: int, limit: int) -> int | None:
 
 def definitions(tex: str) -> list[Macro]:
     return [macro for macro, _, _ in _definitions(tex)]
+
+
+def defined_in(covered: str, spans: Iterable[Span]) -> tuple[Macro, ...]:
+    """The macros of a whole text, from its prose and from its formulas."""
+    places = [covered, *(span.tex for span in spans if span.kind == "maths")]
+    return tuple(macro for place in places for macro in definitions(place))[:MOST_MACROS]
+
+
+def expand_each(formulas: Iterable[str], macros: tuple[Macro, ...]) -> Iterator[str]:
+    """Once the formulas have grown by the limit, the rest stay as they are."""
+    room = MOST_MACRO_OUTPUT
+    for tex in formulas:
+        expanded = expand(tex, macros) if room > 0 else tex
+        room -= len(expanded) - len(tex)
+        yield expanded
 
 
 def expand(tex: str, macros: tuple[Macro, ...]) -> str:

@@ -143,6 +143,13 @@ def test_latex_s_macros_and_markup_do_not_reach_the_cards():
     ]
 
 
+def test_macros_cannot_swell_a_draft_without_limit():
+    text = r"$\newcommand{\big}{" + "x+" * 2000 + "}$\n\n" + "Why?\n$\\big$ is.\n\n" * 400
+    answers = [back for _, back in pairs(text)]
+    assert answers[0].startswith("$x+x+")
+    assert answers[-1] == r"$\big$ is."
+
+
 def test_a_notebook_s_json_is_not_drafted(tmp_path, capsys):
     assert main(["draft", str(write(tmp_path / "a.ipynb", '{\n"cells": []\n}'))]) == 2
     assert "nbconvert --to markdown" in capsys.readouterr().err

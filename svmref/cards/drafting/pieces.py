@@ -8,7 +8,7 @@ from typing import Literal
 from svmref.cards.drafting.latex import prose_as_markdown
 from svmref.cards.source import MATHS, asides, front_matter_end
 from svmref.mathtext import Span, cover, find_spans, replace_spans
-from svmref.mathtext.macros import definitions, expand
+from svmref.mathtext.macros import defined_in, expand_each
 
 Kind = Literal["heading", "item", "formula", "code", "prose"]
 
@@ -84,9 +84,8 @@ def cut(text: str, latex: bool) -> list[Piece]:
 def _with_macros_written_out(spans: list[Span], notes: str, latex: bool) -> list[Span]:
     """The cards go to a file that has none of the definitions."""
     found = find_spans(notes, latex=latex)
-    places = [cover(notes, found), *(span.tex for span in found)]
-    macros = tuple(macro for place in places for macro in definitions(place))
-    return [replace(span, tex=expand(span.tex, macros)) for span in spans]
+    expanded = expand_each((span.tex for span in spans), defined_in(cover(notes, found), found))
+    return [replace(span, tex=tex) for span, tex in zip(spans, expanded, strict=True)]
 
 
 def _with_glossaries(pieces: list[Piece]) -> list[Piece]:

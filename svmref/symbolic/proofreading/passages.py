@@ -8,10 +8,7 @@ from dataclasses import dataclass, replace
 
 from svmref.errors import InputError
 from svmref.mathtext import Span, cover, find_spans
-from svmref.mathtext.macros import definitions, expand
-
-MOST_MACROS = 1_000
-MOST_MACRO_OUTPUT = 500_000  # characters that macros may add to one text
+from svmref.mathtext.macros import defined_in, expand_each
 
 # Plain text has no delimiters: a formula runs from one of these words to the end of its line.
 _UNDELIMITED = re.compile(
@@ -44,18 +41,15 @@ def passages_in(text: str, *, latex: bool = False) -> list[Passage]:
     spans = find_spans(text, latex=latex)
     covered = cover(text, spans)
     formulas = [span for span in spans if span.kind == "maths"]
-    defined = [definitions(covered), *(definitions(span.tex) for span in formulas)]
-    macros = tuple(macro for some in defined for macro in some)[:MOST_MACROS]
     if not latex:
         formulas = sorted([*formulas, *_undelimited(text, covered)], key=lambda span: span.start)
-    passages, done, room = [], 0, MOST_MACRO_OUTPUT
-    for span in formulas:
+    uncommented = (re.sub(r"(?<![\\\d])%.*", "", span.tex) for span in formulas)
+    expanded = expand_each(uncommented, defined_in(covered, spans))
+    passages, done = [], 0
+    for span, tex in zip(formulas, expanded, strict=True):
         prose = re.sub("[\ue001\ue002]+", " ", covered[done : span.start])
-        tex = re.sub(r"(?<![\\\d])%.*", "", span.tex)
-        expanded = expand(tex, macros) if room > 0 else tex
-        room -= len(expanded) - len(tex)
         following = covered[span.end : span.end + 200]
-        passages.append(Passage(span.line, expanded, span.display, prose, following))
+        passages.append(Passage(span.line, tex, span.display, prose, following))
         done = span.end
     return passages
 
