@@ -9,7 +9,6 @@ from svmref.symbolic.proofreading.judgement import Judgement, Reading
 from svmref.symbolic.proofreading.matrices import matrix_in
 from svmref.symbolic.proofreading.notation import (
     Notation,
-    is_a_width,
     names_the_hinge,
     notation_of,
     notation_with_a_width,
@@ -32,7 +31,7 @@ _SAYS_NOTHING = re.compile(r"\\in\s*\{?\s*(?:R|\\R|\\Re|H)(?![A-Za-z])|^\W*[i-n]
 
 def judge(stated: Stated, bias_is_dropped: bool) -> Judgement | None:
     """None if it is no SVM problem. Raises UnreadableError if it seems one but cannot be read."""
-    if is_a_width(stated.objective) and (widest := _judge_as_widest(stated)):
+    if widest := _judge_as_widest(stated):
         return widest
     written = with_kernels_named(stated.objective)
     notation = notation_of(written, stated.constraints or stated.nearby)
@@ -63,7 +62,10 @@ def judge(stated: Stated, bias_is_dropped: bool) -> Judgement | None:
 
 
 def _judge_as_widest(stated: Stated) -> Judgement | None:
-    objective, *constraints = with_width_named(stated.objective, stated.constraints)
+    renamed = with_width_named(stated.objective, stated.constraints)
+    if renamed is None:
+        return None
+    objective, *constraints = renamed
     if any(map(_CAPS_THE_WIDTH.fullmatch, constraints)):
         return None
     if notation := notation_with_a_width(constraints):

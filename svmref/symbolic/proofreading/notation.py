@@ -117,12 +117,13 @@ def is_a_width(objective: str) -> bool:
     return bool(_WIDTH.match(objective) or _LEAST.match(objective))
 
 
-def with_width_named(objective: str, constraints: list[str]) -> list[str]:
-    """The objective and then the constraints, with ρ for the margin."""
+def with_width_named(objective: str, constraints: list[str]) -> list[str] | None:
+    """The objective and then the constraints, with ρ for the margin. None if it is no margin."""
     if least := _LEAST.match(_BRACED.sub(r"\1", objective)):
         return [rf"{least['factor']} \rho", rf"{least['margin']} \ge \rho", *constraints]
     width = _WIDTH.match(objective)
-    assert width is not None
+    if width is None:
+        return None
     spaced = r"\s*".join(map(re.escape, re.findall(r"\\\w+|\S", width["letter"])))
     letter = re.compile(rf"(?<![_^])(?:(?=\\)|(?<![\\A-Za-z])){spaced}(?![A-Za-z_^])")
     return [letter.sub(r" \\rho ", tex) for tex in (objective, *constraints)]

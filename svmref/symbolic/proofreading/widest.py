@@ -6,7 +6,7 @@ margin of 1, which the primal's judge knows.
 
 from dataclasses import replace
 
-from sympy import Expr
+from sympy import Expr, S
 
 from svmref.symbolic.proofreading.judgement import Judgement, Reading
 from svmref.symbolic.proofreading.margins import margin_in
@@ -89,10 +89,12 @@ def _rescaled(chain: Chain, reading: Reading) -> tuple[Chain, bool] | None:
         terms = condition.expr.xreplace({_RHO: rho}).as_ordered_terms()
         return sum((term * factor for term in terms), ZERO)
 
-    for rho, factor in ((norm**0, 1), (1 / norm, 1), (1 / norm, norm)):
+    # With m for the functional margin, these undo m ≥ ρ, m ≥ ρ‖w‖ and m/‖w‖ ≥ ρ.
+    for rho, factor in ((S.One, 1), (1 / norm, 1), (1 / norm, norm)):
+        rescaled = at(rho, factor)
         score = margin_in(at(ZERO, factor), reading.context)
-        margin = margin_in(at(rho, factor), reading.context)
+        margin = margin_in(rescaled, reading.context)
         if score and margin and margin.one and not score.one and not margin.slack:
-            sides = (Formula(at(rho, factor), names=chain.names), Formula(ZERO))
+            sides = (Formula(rescaled, names=chain.names), Formula(ZERO))
             return Chain(sides, (condition.relation,)), rho != 1
     return None
